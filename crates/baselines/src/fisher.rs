@@ -1,0 +1,177 @@
+//! Fisher's discriminant, linear or with a kernel.
+//!
+//! A row goes to the class whose mean `mu_k` is nearest in the metric `(S + λ I)⁻¹`, where `S` is
+//! the within-class scatter. All classes are taken as equally likely. In terms of the Gram matrix
+//! `G`, the class indicators `Y` and a row's kernel values `g`, the part of the squared distance
+//! that differs between classes is, up to a factor,
+//!
+//! ```text
+//! C_kk - λ / n_k - 2 (g' U C)_k        U = (G + λ I)⁻¹ Y        C = (Y' U)⁻¹
+//! ```
+
+use chromarank_learn::gram::{self, GramLearner, Model, Products, Rule};
+use chromarank_learn::maths::{
+    Combine, add_to_diagonal, inverse, pairwise, product, solve, transposed_product,
+};
+use chromarank_learn::{
+    Calibration, Classifier, Dataset, Kernel, KernelKind, Learner, Progress, Result, Scaling,
+    Scores, Split, Stored, Subset, Verdict,
+};
+use nalgebra::DMatrix;
+
+use crate::Grid;
+use crate::tuning::MAX_ROWS;
+
+/// A fitted [`Fisher`].
+pub type FisherModel = Model<FisherRule>;
+
+/// Fisher's discriminant. It is `fisher` if its grid is linear, and otherwise `kernel-fisher`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fisher {
+    /// How columns are scaled.
+    pub scaling: Scaling,
+    /// The settings to choose from. `λ` is the variance in the kernel's space over the strength.
+    pub grid: Grid,
+    /// The seed of the inner folds.
+    pub seed: u64,
+}
+
+impl Fisher {
+    /// The linear discriminant, with a tuned ridge.
+    pub fn linear() -> Self {
+        Self { grid: Grid::of_kind(KernelKind::Linear), ..Self::kernel() }
+    }
+
+    /// The kernel discriminant, tuned over linear and RBF kernels.
+    pub fn kernel() -> Self {
+        Self { scaling: Scaling::Auto, grid: Grid::default(), seed: 0 }
+    }
+
+    /// [`Learner::fit`], giving a model whose type is known.
+    pub fn train(&self, train: &Subset) -> Result<FisherModel> {
+        gram::fit(self, train)
+    }
+
+    fn fit_rule(
+        &self,
+        gram: &Products,
+        train: &Subset,
+        kernel: Kernel,
+        strength: f64,
+    ) -> Result<FisherRule> {
+        let gram = gram.through(kernel).into_owned();
+        let lambda = gram.variance() / strength;
+        let (mut system, classes) = (gram.values, train.classes());
+        add_to_diagonal(&mut system, lambda);
+        let indicators = DMatrix::from_fn(classes.len(), train.class_count(), |row, k| {
+            f64::from(classes[row] == k)
+        });
+        let solved = solve(&system, indicators.clone())?;
+        let corner = inverse(&transposed_product(&indicators, &solved))?;
+        let offset = |k: usize| corner[(k, k)] - lambda / indicators.column(k).sum();
+        Ok(FisherRule {
+            linear: self.grid.is_linear(),
+            kernel,
+            strength,
+            weights: product(&solved, &corner),
+            offsets: (0..train.class_count()).map(offset).collect(),
+        })
+    }
+}
+
+/// One linear function of the kernel values for each class.
+#[derive(Clone, Debug)]
+pub struct FisherRule {
+    /// Whether only the linear kernel was allowed.
+    linear: bool,
+    kernel: Kernel,
+    strength: f64,
+    weights: DMatrix<f64>,
+    offsets: Vec<f64>,
+}
+
+fn name(linear: bool) -> &'static str {
+    if linear { "fisher" } else { "kernel-fisher" }
+}
+
+impl Rule for FisherRule {
+    type Precision = f64;
+
+    fn name(&self) -> &'static str {
+        name(self.linear)
+    }
+
+    fn class_count(&self) -> usize {
+        self.offsets.len()
+    }
+
+    fn scores(&self, products: &Products) -> Vec<Scores> {
+        let (values, rows) = (products.through(self.kernel), self.weights.nrows());
+        let sums =
+            pairwise(Combine::Product, self.weights.as_slice(), values.values.as_slice(), rows);
+        let scores = |(query, sums): (usize, &[f64])| Scores {
+            costs: sums.iter().zip(&self.offsets).map(|(sum, offset)| offset - 2.0 * sum).collect(),
+            novelty: products.nearest_distance(query, |_| true),
+        };
+        sums.chunks(self.class_count()).enumerate().map(scores).collect()
+    }
+
+    fn directions(&self) -> Option<DMatrix<f64>> {
+        Some(gram::contrasts(&self.weights))
+    }
+
+    fn summary(&self) -> Vec<(&'static str, String)> {
+        vec![("kernel", self.kernel.to_string()), ("ridge", self.strength.recip().to_string())]
+    }
+
+    fn store(&self, stored: &mut Stored) {
+        stored.set("kernel", self.kernel);
+        stored.set("strength", self.strength);
+        stored.set("offsets", &self.offsets);
+        stored.put_matrix("weights", &self.weights);
+    }
+
+    fn restore(stored: &mut Stored, rows: usize) -> Result<Self> {
+        let (kernel, strength) = (stored.get("kernel")?, stored.get("strength")?);
+        let offsets: Vec<f64> = stored.get("offsets")?;
+        Stored::ensure(Grid::fixed(kernel, strength).is_ok(), "its settings are out of range")?;
+        Stored::ensure(offsets.len() > 1, "it has fewer than two classes")?;
+        let weights = stored.take_matrix("weights", rows, offsets.len())?;
+        Ok(Self { linear: stored.classifier()? == name(true), kernel, strength, weights, offsets })
+    }
+}
+
+impl GramLearner for Fisher {
+    type Rule = FisherRule;
+    const MAX_ROWS: usize = MAX_ROWS;
+    const MIN_CLASSES: usize = 2;
+
+    fn name(&self) -> &'static str {
+        name(self.grid.is_linear())
+    }
+
+    fn scaling(&self) -> Scaling {
+        self.scaling
+    }
+
+    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(FisherRule, Calibration)> {
+        self.grid.tune(gram, train, self.seed, |gram, rows, kernel, strength| {
+            self.fit_rule(gram, rows, kernel, strength)
+        })
+    }
+}
+
+impl Learner for Fisher {
+    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
+        Ok(Box::new(self.train(train)?))
+    }
+
+    fn predict_splits(
+        &self,
+        data: &Dataset,
+        splits: &[Split],
+        progress: Progress,
+    ) -> Result<Vec<Vec<Verdict>>> {
+        gram::predict_splits(self, data, splits, progress)
+    }
+}

@@ -1,0 +1,11 @@
+#![doc = include_str!("../README.md")]
+
+mod fisher;
+mod nearest;
+mod svm;
+mod tuning;
+
+pub use fisher::{Fisher, FisherModel, FisherRule};
+pub use nearest::{Nearest, NearestModel};
+pub use svm::{Svm, SvmModel, SvmRule};
+pub use tuning::Grid;

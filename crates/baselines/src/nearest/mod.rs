@@ -1,0 +1,50 @@
+//! The nearest neighbour in the L1 distance.
+//!
+//! Distances are screened in `f32`, as `Σa + Σb - 2 Σ min(a, b)`, with a bound on their error.
+//! Where more than one class is within that bound of the best, those classes are measured again
+//! in `f64`. The winner is thus always that of a plain `f64` search, with the first class taking
+//! a tie, whatever the CPU, the threads or the order of the rows.
+
+mod model;
+mod screen;
+mod search;
+mod shared;
+
+use chromarank_learn::{
+    Classifier, Dataset, Learner, Progress, Result, Scaling, Split, Subset, Verdict, refit_splits,
+};
+
+pub use model::NearestModel;
+
+/// The 1-nearest-neighbour classifier.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Nearest {
+    /// How columns are scaled. Histograms want `none`, with which splits share their distances.
+    pub scaling: Scaling,
+}
+
+impl Nearest {
+    /// [`Learner::fit`], giving a model whose type is known.
+    pub fn train(&self, train: &Subset) -> Result<NearestModel> {
+        NearestModel::fit(self.scaling, train)
+    }
+}
+
+impl Learner for Nearest {
+    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
+        Ok(Box::new(self.train(train)?))
+    }
+
+    fn predict_splits(
+        &self,
+        data: &Dataset,
+        splits: &[Split],
+        progress: Progress,
+    ) -> Result<Vec<Vec<Verdict>>> {
+        match self.scaling {
+            // A shift changes no distance.
+            Scaling::None | Scaling::Centre => shared::predict_splits(data, splits, progress),
+            _ => refit_splits(self, data, splits, progress),
+        }
+    }
+}

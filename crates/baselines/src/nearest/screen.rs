@@ -1,0 +1,69 @@
+//! L1 distances in single precision, and how wrong they can be.
+
+use chromarank_learn::maths::{Combine, pairwise};
+use rayon::prelude::*;
+
+/// Rows on each side of one block of distances.
+pub(super) const BLOCK_ROWS: usize = 192;
+
+/// The kernel adds at most 256 terms in `f32`, and a distance is twice such a sum. That bounds
+/// its error by this share of the two rows' summed magnitudes.
+const RELATIVE_ERROR: f64 = 264.0 * f32::EPSILON as f64;
+
+/// Rows in single precision.
+pub(super) struct Block {
+    values: Vec<f32>,
+    sums: Vec<f64>,
+}
+
+impl Block {
+    pub(super) fn new(rows: &[&[f64]]) -> Self {
+        let mut values = Vec::with_capacity(rows.len() * rows[0].len());
+        rows.iter().for_each(|row| values.extend(row.iter().map(|&value| value as f32)));
+        // Summing as the kernel does makes a row's distance to itself exactly zero.
+        let sum = |row| pairwise(Combine::Minimum, row, row, rows[0].len())[0];
+        Self { sums: values.chunks(rows[0].len()).map(sum).collect(), values }
+    }
+
+    /// For each row of `other`, its distance to each of these rows.
+    pub(super) fn distances(&self, other: &Self) -> Vec<f32> {
+        let columns = self.values.len() / self.sums.len();
+        let minima = pairwise(Combine::Minimum, &self.values, &other.values, columns);
+        let mut distances = Vec::with_capacity(minima.len());
+        for (minima, other) in minima.chunks(self.sums.len()).zip(&other.sums) {
+            let distance =
+                |(minimum, own): (&f64, &f64)| (own + other - 2.0 * minimum).max(0.0) as f32;
+            distances.extend(minima.iter().zip(&self.sums).map(distance));
+        }
+        distances
+    }
+}
+
+/// A row's part in the error of a screened distance, underflow included.
+pub(super) fn error_bound(row: &[f64]) -> f64 {
+    let magnitude: f64 = row.iter().map(|value| value.abs()).sum();
+    RELATIVE_ERROR * magnitude + row.len() as f64 * f64::from(f32::MIN_POSITIVE)
+}
+
+/// The symmetric matrix of all distances. Each pair is computed once.
+pub(super) fn all_distances(rows: &[&[f64]]) -> Vec<f32> {
+    let count = rows.len();
+    let blocks: Vec<Block> = rows.par_chunks(BLOCK_ROWS).map(Block::new).collect();
+    let mut matrix = vec![0.0; count * count];
+    matrix.par_chunks_mut(BLOCK_ROWS * count).enumerate().with_max_len(1).for_each(|(at, band)| {
+        for (before, block) in blocks[..=at].iter().enumerate() {
+            let distances = block.distances(&blocks[at]);
+            for (row, part) in band.chunks_mut(count).zip(distances.chunks(block.sums.len())) {
+                row[before * BLOCK_ROWS..][..part.len()].copy_from_slice(part);
+            }
+        }
+    });
+    for start in (0..count).step_by(BLOCK_ROWS) {
+        for column in start + BLOCK_ROWS..count {
+            for row in start..start + BLOCK_ROWS {
+                matrix[row * count + column] = matrix[column * count + row];
+            }
+        }
+    }
+    matrix
+}

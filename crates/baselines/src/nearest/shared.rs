@@ -1,0 +1,92 @@
+//! Many splits of unscaled rows, from one matrix of distances and with no copy of the data.
+
+use chromarank_learn::{
+    Calibration, Dataset, Progress, Result, Scores, Split, Subset, Verdict, map_splits,
+};
+
+use super::screen::{all_distances, error_bound};
+use super::search::{Neighbours, calibrate};
+
+/// The most rows whose distances are all kept: they then take 1 GiB.
+const MAX_ROWS: usize = 16_384;
+
+/// Test rows that are scored at once when there is no matrix.
+const BATCH_ROWS: usize = 6144;
+
+pub(super) fn predict_splits(
+    data: &Dataset,
+    splits: &[Split],
+    progress: Progress,
+) -> Result<Vec<Vec<Verdict>>> {
+    let all = data.all();
+    let count = all.rows().len();
+    let errors: Vec<f64> = all.rows().iter().map(|row| error_bound(row)).collect();
+    let error = errors.iter().copied().fold(0.0, f64::max);
+    let shares = splits.len() > 1
+        && count <= MAX_ROWS
+        && splits.iter().all(|split| split.leaks(data) == Ok(0));
+    let matrix = shares.then(|| distances_between_units(&all));
+    map_splits(data, splits, 16 * count * all.class_count(), progress, |train, test| {
+        train.expect_classes(1)?;
+        let (classes, class_count) = (train.classes(), train.class_count());
+        let neighbours = Neighbours { rows: train.rows(), classes, class_count, error };
+        let Some(matrix) = &matrix else {
+            return search(&neighbours, &all, train, test);
+        };
+        let minima = class_minima(matrix, count, train);
+        let score = |query: usize| {
+            let distances = minima[query..].iter().step_by(count).map(|&minimum| minimum.into());
+            let apart = |row: usize| train.units()[row] != all.units()[query];
+            neighbours.settle(all.rows()[query], errors[query], distances.collect(), apart)
+        };
+        let calibration = calibrate(train, |rows| {
+            rows.iter().map(|&row| score(train.positions()[row])).collect()
+        });
+        verdicts(calibration, test.iter().map(|&row| score(row)))
+    })
+}
+
+/// All distances, with infinity within a unit so that no row finds itself or its kin.
+fn distances_between_units(all: &Subset) -> Vec<f32> {
+    let (mut matrix, units) = (all_distances(all.rows()), all.units());
+    for (distances, unit) in matrix.chunks_mut(units.len()).zip(units) {
+        let kin = distances.iter_mut().zip(units).filter(|(_, other)| *other == unit);
+        kin.for_each(|(distance, _)| *distance = f32::INFINITY);
+    }
+    matrix
+}
+
+/// For each class, every row's distance to its nearest training row. Going by training row makes
+/// this a minimum of whole vectors.
+fn class_minima(matrix: &[f32], count: usize, train: &Subset) -> Vec<f32> {
+    let mut minima = vec![f32::INFINITY; train.class_count() * count];
+    for (&position, &class) in train.positions().iter().zip(train.classes()) {
+        let distances = &matrix[position * count..][..count];
+        for (minimum, &distance) in minima[class * count..].iter_mut().zip(distances) {
+            *minimum = if distance < *minimum { distance } else { *minimum };
+        }
+    }
+    minima
+}
+
+/// One split without the matrix.
+fn search(
+    neighbours: &Neighbours,
+    all: &Subset,
+    train: &Subset,
+    test: &[usize],
+) -> Result<Vec<Verdict>> {
+    let units = train.units();
+    let calibration = calibrate(train, |rows| {
+        neighbours.scores(train.select(rows).rows(), |query, row| units[rows[query]] != units[row])
+    });
+    let batch_scores = |batch| neighbours.scores(all.select(batch).rows(), |_, _| true);
+    verdicts(calibration, test.chunks(BATCH_ROWS).flat_map(batch_scores))
+}
+
+fn verdicts(
+    calibration: Calibration,
+    scores: impl Iterator<Item = Scores>,
+) -> Result<Vec<Verdict>> {
+    scores.map(|scores| Ok(calibration.predict(scores)?.verdict())).collect()
+}

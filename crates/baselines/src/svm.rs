@@ -1,0 +1,153 @@
+//! The support vector machine, solved by libsvm-rs on a precomputed kernel.
+//!
+//! Classes meet one against one, and a tied vote goes to the first class, as in scikit-learn.
+
+use chromarank_learn::gram::{self, Duel, Duels, GramLearner, Model, Products, Rule};
+use chromarank_learn::{
+    Calibration, Classifier, Dataset, Kernel, Learner, Progress, Result, Scaling, Scores, Split,
+    Stored, Subset, Verdict,
+};
+use libsvm_rs::train::svm_train;
+use libsvm_rs::{KernelType, SvmNode, SvmParameter, SvmProblem};
+use nalgebra::DMatrix;
+
+use crate::Grid;
+
+const NAME: &str = "svm";
+
+/// A fitted [`Svm`].
+pub type SvmModel = Model<SvmRule>;
+
+/// A support vector classifier with a soft margin.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Svm {
+    /// How columns are scaled.
+    pub scaling: Scaling,
+    /// The settings to choose from. The strength is `C`.
+    pub grid: Grid,
+    /// The seed of the inner folds.
+    pub seed: u64,
+}
+
+impl Svm {
+    /// [`Learner::fit`], giving a model whose type is known.
+    pub fn train(&self, train: &Subset) -> Result<SvmModel> {
+        gram::fit(self, train)
+    }
+}
+
+/// One decision function for each pair of classes.
+#[derive(Clone, Debug)]
+pub struct SvmRule {
+    kernel: Kernel,
+    strength: f64,
+    /// The signed dual coefficients, and the threshold.
+    duels: Duels<1, 1>,
+}
+
+impl SvmRule {
+    fn fit(gram: &Products, train: &Subset, kernel: Kernel, strength: f64) -> Result<Self> {
+        libsvm_rs::set_quiet(true);
+        let gram = gram.through(kernel);
+        let duels = Duels::fit(train, |first, second| Ok(solve(&gram, first, second, strength)))?;
+        Ok(Self { kernel, strength, duels })
+    }
+}
+
+/// The decision function that is positive for the rows `first` and negative for `second`.
+fn solve(gram: &Products, first: &[usize], second: &[usize], c: f64) -> Duel<1, 1> {
+    let rows = [first, second].concat();
+    // libsvm wants each row's number, from 1, before its kernel values.
+    let instance = |(&row, number): (&usize, i32)| {
+        let products = gram.query(row);
+        let values =
+            std::iter::once(number.into()).chain(rows.iter().map(|&other| products[other]));
+        values.enumerate().map(|(index, value)| SvmNode { index: index as i32, value }).collect()
+    };
+    let problem = SvmProblem {
+        labels: (0..rows.len()).map(|at| if at < first.len() { 1.0 } else { -1.0 }).collect(),
+        instances: rows.iter().zip(1..).map(instance).collect(),
+    };
+    let parameters = SvmParameter { kernel_type: KernelType::Precomputed, c, ..Default::default() };
+    let model = svm_train(&problem, &parameters);
+    let mut weights = vec![[0.0]; rows.len()];
+    for (&number, &coefficient) in model.sv_indices.iter().zip(&model.sv_coef[0]) {
+        weights[number - 1] = [coefficient];
+    }
+    Duel { weights, constants: [model.rho[0]] }
+}
+
+impl Rule for SvmRule {
+    type Precision = f64;
+
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn class_count(&self) -> usize {
+        self.duels.class_count()
+    }
+
+    fn scores(&self, products: &Products) -> Vec<Scores> {
+        let values = products.through(self.kernel);
+        let scores = |query| Scores {
+            costs: self.duels.costs(&values, query, |[sum], [threshold]| sum - threshold),
+            novelty: products.nearest_distance(query, |_| true),
+        };
+        (0..products.query_norms.len()).map(scores).collect()
+    }
+
+    fn directions(&self) -> Option<DMatrix<f64>> {
+        Some(self.duels.directions(0))
+    }
+
+    fn summary(&self) -> Vec<(&'static str, String)> {
+        vec![("kernel", self.kernel.to_string()), ("C", self.strength.to_string())]
+    }
+
+    fn store(&self, stored: &mut Stored) {
+        stored.set("kernel", self.kernel);
+        stored.set("strength", self.strength);
+        self.duels.store(stored);
+    }
+
+    fn restore(stored: &mut Stored, rows: usize) -> Result<Self> {
+        let (kernel, strength) = (stored.get("kernel")?, stored.get("strength")?);
+        Stored::ensure(Grid::fixed(kernel, strength).is_ok(), "its settings are out of range")?;
+        Ok(Self { kernel, strength, duels: Duels::restore(stored, rows)? })
+    }
+}
+
+impl GramLearner for Svm {
+    type Rule = SvmRule;
+    /// libsvm holds several copies of the kernel, at 16 bytes a value.
+    const MAX_ROWS: usize = 5000;
+    const MIN_CLASSES: usize = 2;
+
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn scaling(&self) -> Scaling {
+        self.scaling
+    }
+
+    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(SvmRule, Calibration)> {
+        self.grid.tune(gram, train, self.seed, SvmRule::fit)
+    }
+}
+
+impl Learner for Svm {
+    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
+        Ok(Box::new(self.train(train)?))
+    }
+
+    fn predict_splits(
+        &self,
+        data: &Dataset,
+        splits: &[Split],
+        progress: Progress,
+    ) -> Result<Vec<Vec<Verdict>>> {
+        gram::predict_splits(self, data, splits, progress)
+    }
+}

@@ -1,0 +1,116 @@
+//! Grid search on inner folds, for the kernel machines.
+
+use chromarank_learn::gram::{self, Products, Rule};
+use chromarank_learn::{Calibration, Error, Kernel, KernelKind, Result, Scores, Subset};
+use rayon::prelude::*;
+
+const INNER_FOLDS: usize = 3;
+const GAMMAS: [f64; 3] = [0.03, 0.25, 1.0];
+const DEGREES: [u8; 3] = [1, 2, 3];
+
+/// The most training rows: a few matrices of this order then stay within 2 GB.
+pub(crate) const MAX_ROWS: usize = 6000;
+
+/// The settings that a kernel machine chooses from, on 3 inner folds that keep units whole.
+///
+/// A *strength* says how closely the machine fits its training rows: it is an SVM's `C`, and the
+/// reciprocal of a Fisher discriminant's ridge.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid {
+    kernels: Vec<Kernel>,
+    strengths: Vec<f64>,
+    inner_folds: bool,
+}
+
+impl Default for Grid {
+    /// Linear and RBF kernels.
+    fn default() -> Self {
+        let mut grid = Self::of_kind(KernelKind::Linear);
+        grid.kernels.extend(Self::of_kind(KernelKind::Rbf).kernels);
+        grid
+    }
+}
+
+impl Grid {
+    /// Strengths of 0.1 to 1000, with degrees 1 to 3 or gammas of 0.03, 0.25 and 1.
+    pub fn of_kind(kind: KernelKind) -> Self {
+        let kernels = match kind {
+            KernelKind::Linear => vec![Kernel::Linear],
+            KernelKind::Polynomial => DEGREES.map(|degree| Kernel::Polynomial { degree }).into(),
+            KernelKind::Rbf => GAMMAS.map(|gamma| Kernel::Rbf { gamma }).into(),
+        };
+        Self { kernels, strengths: vec![0.1, 1.0, 10.0, 100.0, 1000.0], inner_folds: true }
+    }
+
+    /// One setting, with a strength from 1e-6 to 1e6.
+    ///
+    /// It needs no inner folds, so it is quick, and its confidences are too high.
+    pub fn fixed(kernel: Kernel, strength: f64) -> Result<Self> {
+        if !(1e-6..=1e6).contains(&strength) {
+            return Err(Error::Setting(format!(
+                "the strength must be 1e-6 to 1e6, not {strength}"
+            )));
+        }
+        Ok(Self {
+            kernels: vec![kernel.validated()?],
+            strengths: vec![strength],
+            inner_folds: false,
+        })
+    }
+
+    /// Each setting as a [fixed](Self::fixed) grid of its own.
+    pub fn cells(&self) -> Vec<Self> {
+        let cell = |(kernel, strength)| Self {
+            kernels: vec![kernel],
+            strengths: vec![strength],
+            inner_folds: false,
+        };
+        self.settings().into_iter().map(cell).collect()
+    }
+
+    pub(crate) fn is_linear(&self) -> bool {
+        self.kernels == [Kernel::Linear]
+    }
+
+    fn settings(&self) -> Vec<(Kernel, f64)> {
+        self.kernels
+            .iter()
+            .flat_map(|&kernel| self.strengths.iter().map(move |&s| (kernel, s)))
+            .collect()
+    }
+
+    /// Fits the setting that gets the most left-out rows right, the first of them in a tie.
+    pub(crate) fn tune<R: Rule>(
+        &self,
+        gram: &Products,
+        train: &Subset,
+        seed: u64,
+        fit: impl Fn(&Products, &Subset, Kernel, f64) -> Result<R> + Sync,
+    ) -> Result<(R, Calibration)> {
+        let folds =
+            if self.inner_folds { train.inner_folds(INNER_FOLDS, seed) } else { Vec::new() };
+        // With no folds to judge by, the middle strength is the safest.
+        let mut best = ((self.kernels[0], self.strengths[self.strengths.len() / 2]), Vec::new());
+        if !folds.is_empty() {
+            let trial = |&(kernel, strength): &(Kernel, f64)| {
+                let fit = |gram: &Products, rest: &Subset| fit(gram, rest, kernel, strength);
+                Some(((kernel, strength), gram::left_out_scores(gram, train, &folds, fit).ok()?))
+            };
+            // Running a few at a time bounds the memory.
+            let together = (MAX_ROWS / train.rows().len()).pow(2).max(1);
+            let settings = self.settings();
+            let trials = settings
+                .chunks(together)
+                .flat_map(|some| some.par_iter().filter_map(trial).collect::<Vec<_>>());
+            best = trials.min_by_key(|(_, left_out)| errors(left_out)).unwrap_or(best);
+        }
+        let ((kernel, strength), left_out) = best;
+        let rule = fit(gram, train, kernel, strength)?;
+        let calibration = gram::calibrate(&rule, gram, train, &left_out);
+        Ok((rule, calibration))
+    }
+}
+
+fn errors(left_out: &[(Scores, usize)]) -> usize {
+    left_out.iter().filter(|(scores, class)| scores.best() != *class).count()
+}

@@ -1,0 +1,146 @@
+//! The settings of `conic-paper`, and its way from a Gram matrix to a rule.
+
+use std::sync::{Mutex, PoisonError};
+
+use chromarank_learn::gram::{self, Duel, Duels, GramLearner, Products};
+use chromarank_learn::{
+    Calibration, Classifier, Dataset, Learner, Progress, Result, Scaling, Split, Subset, Verdict,
+};
+use nalgebra::DMatrix;
+
+use super::pursuit::Pursuit;
+use super::rule::{NAME, Scalars};
+use super::{Directrices, FitSummary, Normals, PaperModel, PaperRule};
+
+const CALIBRATION_FOLDS: usize = 3;
+
+/// The paper's learner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ConicPaper {
+    /// `none` by default, as in the paper.
+    pub scaling: Scaling,
+    /// Where the normals start.
+    pub normals: Normals,
+    /// Where the directrices start.
+    pub directrices: Directrices,
+    /// Whether to set confidences on inner folds, as by default. Without them a fit is quicker
+    /// and gives the same classes, with confidences that are too high.
+    pub calibrate: bool,
+    /// The seed of the inner folds.
+    pub seed: u64,
+}
+
+impl Default for ConicPaper {
+    fn default() -> Self {
+        let (normals, directrices) = Default::default();
+        Self { scaling: Scaling::None, normals, directrices, calibrate: true, seed: 0 }
+    }
+}
+
+impl ConicPaper {
+    /// [`Learner::fit`], giving a model whose [`sections`](super::sections) can be read.
+    pub fn train(&self, train: &Subset) -> Result<PaperModel> {
+        gram::fit(self, train)
+    }
+
+    fn fit_rule(&self, gram: &Products, train: &Subset) -> Result<PaperRule> {
+        let total = Mutex::new(FitSummary::default());
+        let duels = Duels::fit(train, |first, second| {
+            let (duel, summary) = self.fit_duel(gram, train, [first, second])?;
+            total.lock().unwrap_or_else(PoisonError::into_inner).add(summary);
+            Ok(duel)
+        })?;
+        Ok(PaperRule { duels, fit: total.into_inner().unwrap_or_else(PoisonError::into_inner) })
+    }
+
+    fn fit_duel(
+        &self,
+        gram: &Products,
+        train: &Subset,
+        members: [&[usize]; 2],
+    ) -> Result<(Duel<4, 8>, FitSummary)> {
+        let distinct = members.map(|rows| without_duplicates(gram, train, rows));
+        let (rows, count) = (distinct.concat(), distinct[0].len() + distinct[1].len());
+        let classes: Vec<usize> =
+            (0..count).map(|at| usize::from(at >= distinct[0].len())).collect();
+        let products = gram.select(&rows, &rows).values;
+        let means = products.column_mean();
+        let mean = means.mean();
+        let centred =
+            DMatrix::from_fn(count, count, |i, j| products[(i, j)] - means[i] - means[j] + mean);
+        let mut pursuit = Pursuit::start(&centred, &classes, self)?;
+        let summary = pursuit.run(&centred)?;
+
+        // Put back the pair's mean, so that the weights apply to the rows as the model keeps them.
+        let foci = pursuit.descriptors.each_ref().map(|d| d.focus.add_scalar(1.0 / count as f64));
+        let normals = pursuit.descriptors.each_ref().map(|descriptor| &descriptor.normal);
+        let scalars = [0, 1].map(|k| Scalars {
+            focus_norm: foci[k].dot(&(&products * &foci[k])),
+            focus_ghost: pursuit.descriptors[k].focus_ghost,
+            offset: pursuit.descriptors[k].offset - normals[k].dot(&means),
+            eccentricity: pursuit.cross_hair.eccentricities[k],
+        });
+        let mut kept = rows.iter().enumerate().peekable();
+        let weights = members.into_iter().flatten().map(|row| {
+            let weights = |(at, _)| [foci[0][at], normals[0][at], foci[1][at], normals[1][at]];
+            kept.next_if(|(_, kept)| *kept == row).map_or([0.0; 4], weights)
+        });
+        Ok((Duel { weights: weights.collect(), constants: Scalars::pack(scalars) }, summary))
+    }
+}
+
+/// A row and its duplicate could never be moved, as each lies in the hull of the other.
+fn without_duplicates(gram: &Products, train: &Subset, rows: &[usize]) -> Vec<usize> {
+    let mut kept: Vec<usize> = Vec::with_capacity(rows.len());
+    for &row in rows {
+        let (products, norms) = (gram.query(row), &gram.basis_norms);
+        let near = |other: usize| norms[row] + norms[other] - 2.0 * products[other] < 1e-9;
+        if !kept.iter().any(|&other| near(other) && train.rows()[other] == train.rows()[row]) {
+            kept.push(row);
+        }
+    }
+    kept
+}
+
+impl GramLearner for ConicPaper {
+    type Rule = PaperRule;
+    const MAX_ROWS: usize = 4000;
+    const MIN_CLASSES: usize = 2;
+
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn scaling(&self) -> Scaling {
+        self.scaling.at_least_centre()
+    }
+
+    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(PaperRule, Calibration)> {
+        let rule = self.fit_rule(gram, train)?;
+        let folds = if self.calibrate {
+            train.inner_folds(CALIBRATION_FOLDS, self.seed)
+        } else {
+            Vec::new()
+        };
+        // A fold can be degenerate where the whole is not. The training rows then stand in.
+        let left_out =
+            gram::left_out_scores(gram, train, &folds, |gram, rest| self.fit_rule(gram, rest));
+        let calibration = gram::calibrate(&rule, gram, train, &left_out.unwrap_or_default());
+        Ok((rule, calibration))
+    }
+}
+
+impl Learner for ConicPaper {
+    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
+        Ok(Box::new(self.train(train)?))
+    }
+
+    fn predict_splits(
+        &self,
+        data: &Dataset,
+        splits: &[Split],
+        progress: Progress,
+    ) -> Result<Vec<Vec<Verdict>>> {
+        gram::predict_splits(self, data, splits, progress)
+    }
+}

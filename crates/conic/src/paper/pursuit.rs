@@ -1,0 +1,107 @@
+//! The loop of Algorithm 1, for two classes.
+
+use chromarank_learn::Result;
+use nalgebra::DMatrix;
+
+use super::start::start;
+use super::update::{Descriptor, Freedom};
+use super::{ConicPaper, CrossHair, FitSummary};
+
+/// The margin, as a share of the range of all eccentricities.
+const MARGIN: f64 = 0.05;
+
+/// A cycle updates the two foci and then the two directrices.
+const STEPS_A_CYCLE: usize = 4;
+
+const MAX_CYCLES: usize = 50;
+
+/// Two descriptors and their cross-hair, while they are learned.
+pub(super) struct Pursuit<'a> {
+    classes: &'a [usize],
+    radius: f64,
+    pub(super) descriptors: [Descriptor; 2],
+    pub(super) cross_hair: CrossHair,
+}
+
+impl<'a> Pursuit<'a> {
+    /// Starts on a centred Gram matrix, whose rows are of class 0 or 1.
+    pub(super) fn start(
+        gram: &DMatrix<f64>,
+        classes: &'a [usize],
+        settings: &ConicPaper,
+    ) -> Result<Self> {
+        let (descriptors, radius) = start(gram, classes, settings.normals, settings.directrices)?;
+        let cross_hair = CrossHair::fit(&points(&descriptors, classes));
+        Ok(Self { classes, radius, descriptors, cross_hair })
+    }
+
+    /// Updates until there is nothing more to gain.
+    pub(super) fn run(&mut self, gram: &DMatrix<f64>) -> Result<FitSummary> {
+        let mut summary =
+            FitSummary { errors_at_start: self.cross_hair.errors, ..Default::default() };
+        if self.cross_hair.errors == 0 {
+            return Ok(summary);
+        }
+        let freedom = Freedom::new(gram)?;
+        let mut idle = 0;
+        while self.cross_hair.errors > 0
+            && idle < STEPS_A_CYCLE
+            && summary.steps < MAX_CYCLES * STEPS_A_CYCLE
+        {
+            let before = self.cross_hair.errors;
+            summary.moves += self.step(&freedom, summary.steps);
+            summary.steps += 1;
+            idle = if self.cross_hair.errors < before { 0 } else { idle + 1 };
+        }
+        summary.errors = self.cross_hair.errors;
+        summary.immovable_errors =
+            self.misclassified().iter().filter(|&&j| !freedom.movable[j]).count();
+        Ok(summary)
+    }
+
+    /// Moves every misclassified point with one focus or directrix, and counts the moves.
+    pub(super) fn step(&mut self, freedom: &Freedom, step: usize) -> usize {
+        let (conic, is_focus) = (step % 2, step % STEPS_A_CYCLE < 2);
+        let all = points(&self.descriptors, self.classes).into_iter().flat_map(|point| point.0);
+        let (low, high) =
+            all.fold((f64::MAX, f64::MIN), |(low, high), e| (low.min(e), high.max(e)));
+        let mut moves = 0;
+        for point in self.misclassified().into_iter().filter(|&point| freedom.movable[point]) {
+            let target = self.target(point, conic, MARGIN * (high - low));
+            let descriptor = &mut self.descriptors[conic];
+            moves += usize::from(match is_focus {
+                true => descriptor.move_focus(freedom, point, target, self.radius),
+                false => descriptor.move_directrix(freedom, point, target),
+            });
+        }
+        if moves > 0 {
+            let points = points(&self.descriptors, self.classes);
+            // The old cross-hair may now lie in a cell too narrow for the search to consider.
+            let old = CrossHair::at(self.cross_hair.eccentricities, &points);
+            self.cross_hair =
+                std::cmp::min_by_key(CrossHair::fit(&points), old, |hair| hair.errors);
+        }
+        moves
+    }
+
+    pub(super) fn misclassified(&self) -> Vec<usize> {
+        let points = points(&self.descriptors, self.classes);
+        (0..points.len()).filter(|&j| self.cross_hair.class(points[j].0) != points[j].1).collect()
+    }
+
+    /// The eccentricity under one conic that puts a point right by a margin (section 3.2).
+    fn target(&self, point: usize, conic: usize, margin: f64) -> f64 {
+        let centres = self.cross_hair.eccentricities;
+        let offset = |k: usize| self.descriptors[k].eccentricity(point) - centres[k];
+        let rival = offset(1 - conic).abs();
+        let reach =
+            if self.classes[point] == conic { (rival - margin).max(0.0) } else { rival + margin };
+        centres[conic] + reach.copysign(offset(conic))
+    }
+}
+
+/// Each point in eccentricity space, with its class.
+fn points(descriptors: &[Descriptor; 2], classes: &[usize]) -> Vec<([f64; 2], usize)> {
+    let at = |point| descriptors.each_ref().map(|descriptor| descriptor.eccentricity(point));
+    classes.iter().enumerate().map(|(point, &class)| (at(point), class)).collect()
+}

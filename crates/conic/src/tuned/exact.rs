@@ -1,0 +1,103 @@
+//! The exact solution, from the Gram matrix `G`.
+//!
+//! The distance to class `k` is a constrained ridge regression of `x` on the training rows:
+//!
+//! ```text
+//! d_k(x)² = min |x - X'β|² + Σ λ_i β_i² - λ_k / n_k     subject to   Y'β = e_k
+//! ```
+//!
+//! `Y` indicates the classes, and `λ_i` is `λ_k = λ / (1 + A)` in class `k` and `λ` elsewhere. So
+//!
+//! ```text
+//! d_k(x)² = k(x, x) - [g; e_k]' H_k [g; e_k] - λ_k / n_k       H_k = [G + Λ, Y; Y', 0]⁻¹
+//! ```
+//!
+//! With `A = 0` all classes share one `H`. Otherwise Woodbury's identity gives
+//! `H_k = H + Q_k' Q_k`, where `Q_k` has one row for each member of the class.
+
+use chromarank_learn::Result;
+use chromarank_learn::maths::{add_to_diagonal, cholesky, inverse, product, solve_lower};
+use nalgebra::DMatrix;
+use rayon::prelude::*;
+
+use super::metric::{Affine, Metric};
+
+/// `H` for one kernel and one `λ`.
+pub(super) struct System<'a> {
+    pub(super) members: &'a [Vec<usize>],
+    pub(super) lambda: f64,
+    pub(super) inverse: DMatrix<f64>,
+}
+
+impl<'a> System<'a> {
+    /// `members` lists the rows of each class.
+    pub(super) fn new(gram: &DMatrix<f64>, members: &'a [Vec<usize>], lambda: f64) -> Result<Self> {
+        let (rows, classes) = (gram.nrows(), members.len());
+        let mut ridged = gram.clone();
+        add_to_diagonal(&mut ridged, lambda);
+        let precision = inverse(&ridged)?;
+        drop(ridged);
+        let sums = class_sums(&precision, members);
+        let corner = inverse(&class_sums(&sums.transpose(), members))?;
+        let border = product(&sums, &corner);
+        let mut whole = DMatrix::zeros(rows + classes, rows + classes);
+        whole
+            .view_mut((0, 0), (rows, rows))
+            .copy_from(&(precision - product(&border, &sums.transpose())));
+        whole.view_mut((0, rows), (rows, classes)).copy_from(&border);
+        whole.view_mut((rows, 0), (classes, rows)).tr_copy_from(&border);
+        whole.view_mut((rows, rows), (classes, classes)).copy_from(&-corner);
+        Ok(Self { members, lambda, inverse: whole })
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.inverse.nrows() - self.members.len()
+    }
+
+    /// `λ_k`.
+    pub(super) fn own_lambda(&self, alpha: f64) -> f64 {
+        self.lambda / (1.0 + alpha * self.members.len() as f64)
+    }
+
+    /// `Q_k`, for a positive `alpha`.
+    pub(super) fn shape(&self, class: usize, alpha: f64) -> Result<DMatrix<f64>> {
+        let members = &self.members[class];
+        let rows = self.inverse.select_columns(members).transpose();
+        let mut core = -rows.select_columns(members);
+        let relief = self.lambda - self.own_lambda(alpha);
+        add_to_diagonal(&mut core, 1.0 / relief);
+        Ok(solve_lower(&cholesky(&core)?, rows))
+    }
+
+    /// The distances for new rows.
+    pub(super) fn metric(&self, alpha: f64) -> Result<Metric> {
+        let (rows, classes) = (self.rows(), self.members.len());
+        let shape = |class: usize| {
+            let shape = self.shape(class, alpha)?;
+            let offsets = shape.column(rows + class).iter().copied().collect();
+            Ok(Affine { weights: shape.columns(0, rows).transpose(), offsets })
+        };
+        let offset = |k: usize| {
+            self.inverse[(rows + k, rows + k)]
+                + self.own_lambda(alpha) / self.members[k].len() as f64
+        };
+        let shaped = if alpha > 0.0 { classes } else { 0 };
+        Ok(Metric {
+            shared: self.inverse.view((0, 0), (rows, rows)).into(),
+            foci: Affine {
+                weights: self.inverse.view((0, rows), (rows, classes)).into(),
+                offsets: (0..classes).map(offset).collect(),
+            },
+            shapes: (0..shaped).into_par_iter().map(shape).collect::<Result<_>>()?,
+        })
+    }
+}
+
+/// `matrix Y`: the sum of each class's columns.
+fn class_sums(matrix: &DMatrix<f64>, members: &[Vec<usize>]) -> DMatrix<f64> {
+    let mut sums = DMatrix::zeros(matrix.nrows(), members.len());
+    for (mut sum, members) in sums.column_iter_mut().zip(members) {
+        members.iter().for_each(|&member| sum += matrix.column(member));
+    }
+    sums
+}

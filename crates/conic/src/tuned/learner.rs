@@ -1,0 +1,148 @@
+//! The settings of `conic`, and the choice between its exact and its many-rows solution.
+
+use chromarank_learn::gram::{self, GramLearner, Model, Products};
+use chromarank_learn::{
+    Calibration, Classifier, Dataset, Error, KernelKind, Learner, Progress, Result, Scaler,
+    Scaling, Split, Subset, Verdict,
+};
+
+use super::exact::System;
+use super::landmarks::Landmarks;
+use super::leave_out::LeaveOut;
+use super::rule::NAME;
+use super::{Cell, ConicModel, ConicRule, search};
+
+/// The search for a cell sees at most this many rows.
+const TUNING_ROWS: usize = 1500;
+
+/// About this many rows are held back to calibrate a model of many rows.
+const CALIBRATION_ROWS: usize = 1000;
+
+/// Each class needs a few rows among those that tune.
+const MAX_CLASSES: usize = 2000;
+
+/// The self-tuning learner. Given one class, it learns only what is `unknown`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Conic {
+    /// How columns are scaled. They are always centred.
+    pub scaling: Scaling,
+    /// The kind of kernel to tune. By default linear and RBF kernels compete.
+    pub kernel: Option<KernelKind>,
+    /// A setting to use as it is, in place of tuning.
+    pub cell: Option<Cell>,
+    /// The seed for sampling, which only large data sets need.
+    pub seed: u64,
+}
+
+impl Conic {
+    /// [`Learner::fit`], giving a model whose type is known.
+    pub fn train(&self, train: &Subset) -> Result<ConicModel> {
+        match train.rows().len() <= Self::MAX_ROWS {
+            true => gram::fit(self, train),
+            false => self.train_on_landmarks(train, Self::MAX_ROWS),
+        }
+    }
+
+    /// Trains as for many rows, with about this many landmarks, up to 4,000.
+    ///
+    /// Fewer landmarks give a smaller and quicker model.
+    pub fn train_on_landmarks(&self, train: &Subset, landmarks: usize) -> Result<ConicModel> {
+        train.expect_classes(Self::MIN_CLASSES)?;
+        expect_few_classes(train)?;
+        let scaler = Scaler::fit(self.scaling(), train).normalised()?;
+        let rows = train.rows().len();
+        let held_back = train.inner_folds((rows / CALIBRATION_ROWS).max(20), self.seed);
+        let held_back = held_back.into_iter().next().unwrap_or_default();
+        let rest = train.select(&train.complement(&held_back));
+
+        let sample = rest.select(&rest.sample(TUNING_ROWS, self.seed));
+        let gram = Products::gram(&scaler, sample.rows());
+        let cell = self.cell_for(&gram, &sample)?;
+        let lambda = cell.ridge * gram.through(cell.kernel).variance();
+        let landmarks =
+            Landmarks::new(scaler, &rest, cell, landmarks.min(Self::MAX_ROWS), self.seed);
+        let rule = ConicRule::new(cell, landmarks.metric(&rest, cell, lambda)?);
+
+        let judges = train.select(&held_back);
+        let judges = judges.select(&judges.sample(2 * CALIBRATION_ROWS, self.seed));
+        let squares = rule.squared_distances(&landmarks.basis.products(judges.rows()));
+        let (mut rule, calibration) = rule.calibrated(&judges.label(squares));
+        if held_back.len() > rows / 10 {
+            // The groups are so large that the model would miss the ones held back.
+            rule.metric = landmarks.metric(train, cell, lambda)?;
+        }
+        Ok(Model::new(landmarks.basis, rule, calibration))
+    }
+
+    /// The rows that can be left out, each with its squared distances to all classes when its unit
+    /// is left out. Nothing is refitted, yet the result is that of refits with the same `λ`.
+    pub fn left_out_distances(&self, train: &Subset) -> Result<Vec<(usize, Vec<f64>)>> {
+        gram::expect_trainable(self, train)?;
+        let gram = Products::gram(&Scaler::fit(self.scaling(), train).normalised()?, train.rows());
+        let (cell, members) = (self.cell_for(&gram, train)?, train.members());
+        let leave_out = LeaveOut::new(train);
+        let squares = leave_out.squared_distances(&system(&gram, &members, cell)?, cell.alpha)?;
+        Ok(leave_out.scored_rows().into_iter().zip(squares).collect())
+    }
+
+    fn cell_for(&self, gram: &Products, train: &Subset) -> Result<Cell> {
+        match self.cell {
+            Some(cell) => Ok(cell),
+            None if train.rows().len() <= TUNING_ROWS => search::choose(gram, train, self.kernel),
+            None => {
+                let rows = train.sample(TUNING_ROWS, self.seed);
+                search::choose(&gram.select(&rows, &rows), &train.select(&rows), self.kernel)
+            }
+        }
+    }
+}
+
+fn system<'a>(gram: &Products, members: &'a [Vec<usize>], cell: Cell) -> Result<System<'a>> {
+    let gram = gram.through(cell.kernel);
+    System::new(&gram.values, members, cell.ridge * gram.variance())
+}
+
+fn expect_few_classes(train: &Subset) -> Result<()> {
+    match train.class_count() {
+        ..=MAX_CLASSES => Ok(()),
+        found => Err(Error::Limit { learner: NAME, what: "classes", limit: MAX_CLASSES, found }),
+    }
+}
+
+impl GramLearner for Conic {
+    type Rule = ConicRule;
+    const MAX_ROWS: usize = 4000;
+    const MIN_CLASSES: usize = 1;
+
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn scaling(&self) -> Scaling {
+        self.scaling.at_least_centre()
+    }
+
+    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(ConicRule, Calibration)> {
+        expect_few_classes(train)?;
+        let (cell, members) = (self.cell_for(gram, train)?, train.members());
+        let (system, leave_out) = (system(gram, &members, cell)?, LeaveOut::new(train));
+        let squares = leave_out.squared_distances(&system, cell.alpha)?;
+        let left_out = train.select(&leave_out.scored_rows()).label(squares);
+        Ok(ConicRule::new(cell, system.metric(cell.alpha)?).calibrated(&left_out))
+    }
+}
+
+impl Learner for Conic {
+    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
+        Ok(Box::new(self.train(train)?))
+    }
+
+    fn predict_splits(
+        &self,
+        data: &Dataset,
+        splits: &[Split],
+        progress: Progress,
+    ) -> Result<Vec<Vec<Verdict>>> {
+        gram::predict_splits(self, data, splits, progress)
+    }
+}

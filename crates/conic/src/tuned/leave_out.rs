@@ -1,0 +1,156 @@
+//! The distances that rows would have had if their whole unit had been left out, in closed form.
+//!
+//! Take the part of `H_k` whose rows and columns belong to the unit or to classes, and sweep
+//! (Gauss-Jordan) the unit's pivots, giving `M`. For row `i` of class `c`, with `n_k` counted
+//! without the unit,
+//!
+//! ```text
+//! d_k² = -M_ii - λ_i + 2 (M_ik - M_ic) - (M_kk - 2 M_kc + M_cc) - λ_k / n_k
+//! ```
+//!
+//! This equals a refit with the same `λ` and the same scaling.
+
+use chromarank_learn::{Result, Subset};
+use nalgebra::DMatrix;
+use rayon::prelude::*;
+
+use super::exact::System;
+use super::metric::MIN_SQUARED_DISTANCE;
+
+/// Classes that share a metric also share a sweep, at least this many at a time.
+const CLASSES_A_SWEEP: usize = 8;
+
+/// The sets of training rows that are left out in turn.
+pub(super) struct LeaveOut<'a> {
+    train: &'a Subset<'a>,
+    sets: Vec<Vec<usize>>,
+}
+
+impl<'a> LeaveOut<'a> {
+    pub(super) fn new(train: &'a Subset<'a>) -> Self {
+        Self { train, sets: train.leave_outs() }
+    }
+
+    /// The rows that get distances, in the order that they get them.
+    pub(super) fn scored_rows(&self) -> Vec<usize> {
+        self.sets.iter().flatten().copied().filter(|&row| self.train.scored()[row]).collect()
+    }
+
+    /// About how many operations the sweeps for one class take.
+    pub(super) fn cost(&self) -> usize {
+        self.sets.iter().map(|set| set.len().pow(3)).sum()
+    }
+
+    /// For each scored row, its squared distance to each class.
+    pub(super) fn squared_distances(&self, system: &System, alpha: f64) -> Result<Vec<Vec<f64>>> {
+        let classes: Vec<usize> = (0..system.members.len()).collect();
+        let largest = self.sets.iter().map(Vec::len).fold(CLASSES_A_SWEEP, usize::max);
+        let together = if alpha > 0.0 { 1 } else { largest };
+        let sweep_all = |classes: &[usize]| {
+            let shape = match alpha > 0.0 {
+                true => system.shape(classes[0], alpha)?,
+                false => DMatrix::zeros(0, 0),
+            };
+            let own_lambda = system.own_lambda(alpha);
+            let mut sweep =
+                Sweep { system, shape, own_lambda, indices: Vec::new(), matrix: Vec::new() };
+            let mut squares = Vec::new();
+            self.sets
+                .iter()
+                .for_each(|set| sweep.leave_out(self.train, set, classes, &mut squares));
+            Ok((classes.len(), squares))
+        };
+        let parts: Vec<_> = classes.par_chunks(together).map(sweep_all).collect::<Result<_>>()?;
+        let row = |at: usize| {
+            let mut squares = Vec::with_capacity(classes.len());
+            parts.iter().for_each(|(width, part)| squares.extend(&part[at * width..][..*width]));
+            squares
+        };
+        Ok((0..self.scored_rows().len()).map(row).collect())
+    }
+}
+
+/// `H_k`, and room to sweep a part of it.
+struct Sweep<'a> {
+    system: &'a System<'a>,
+    shape: DMatrix<f64>,
+    own_lambda: f64,
+    /// The rows of `H_k` that make up the part: a set, the classes asked for, the set's classes.
+    indices: Vec<usize>,
+    matrix: Vec<f64>,
+}
+
+impl Sweep<'_> {
+    /// Appends the squared distances of the set's scored rows to the given classes.
+    fn leave_out(
+        &mut self,
+        train: &Subset,
+        set: &[usize],
+        classes: &[usize],
+        squares: &mut Vec<f64>,
+    ) {
+        let (rows, class_of) = (self.system.rows(), train.classes());
+        self.indices.clear();
+        self.indices.extend(set.iter().copied().chain(classes.iter().map(|class| rows + class)));
+        for &row in set {
+            if !self.indices[set.len()..].contains(&(rows + class_of[row])) {
+                self.indices.push(rows + class_of[row]);
+            }
+        }
+        self.gather();
+        (0..set.len()).for_each(|pivot| self.sweep(pivot));
+
+        let m = |a: usize, b: usize| self.matrix[a * self.indices.len() + b];
+        for (i, &row) in set.iter().enumerate().filter(|(_, row)| train.scored()[**row]) {
+            let c =
+                self.indices.iter().rposition(|&index| index == rows + class_of[row]).unwrap_or(i);
+            for (k, &class) in (set.len()..).zip(classes) {
+                let lambda =
+                    if class == class_of[row] { self.own_lambda } else { self.system.lambda };
+                let removed = set.iter().filter(|&&other| class_of[other] == class).count();
+                let left = (self.system.members[class].len() - removed) as f64;
+                let square = -m(i, i) - lambda + 2.0 * (m(i, k) - m(i, c))
+                    - (m(k, k) - 2.0 * m(k, c) + m(c, c))
+                    - self.own_lambda / left;
+                squares.push(square.max(MIN_SQUARED_DISTANCE));
+            }
+        }
+    }
+
+    fn gather(&mut self) {
+        let (size, rank) = (self.indices.len(), self.shape.nrows());
+        let shape = |index: usize| &self.shape.as_slice()[index * rank..][..rank];
+        self.matrix.resize(size * size, 0.0);
+        for (a, &first) in self.indices.iter().enumerate() {
+            for (b, &second) in self.indices[..=a].iter().enumerate() {
+                let value = self.system.inverse[(first, second)] + dot(shape(first), shape(second));
+                self.matrix[a * size + b] = value;
+                self.matrix[b * size + a] = value;
+            }
+        }
+    }
+
+    fn sweep(&mut self, pivot: usize) {
+        let size = self.indices.len();
+        let (before, rest) = self.matrix.split_at_mut(pivot * size);
+        let (own, after) = rest.split_at_mut(size);
+        let reciprocal = 1.0 / own[pivot];
+        for row in before.chunks_exact_mut(size).chain(after.chunks_exact_mut(size)) {
+            let factor = row[pivot] * reciprocal;
+            row.iter_mut().zip(&*own).for_each(|(value, own)| *value -= factor * own);
+            row[pivot] = factor;
+        }
+        own.iter_mut().for_each(|value| *value *= reciprocal);
+        own[pivot] = -reciprocal;
+    }
+}
+
+/// Four running sums, so that the additions do not wait for each other.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_tail), (b, b_tail)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let mut sums = [0.0; 4];
+    for (a, b) in a.iter().zip(b) {
+        (0..4).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f64>() + a_tail.iter().zip(b_tail).map(|(a, b)| a * b).sum::<f64>()
+}

@@ -1,0 +1,13 @@
+//! Samples, their labels and groups, and the ways to divide them.
+
+mod dataset;
+mod labels;
+mod samples;
+mod split;
+mod subset;
+
+pub use dataset::{Copies, Dataset};
+pub use labels::Labels;
+pub use samples::Samples;
+pub use split::Split;
+pub use subset::Subset;

@@ -1,0 +1,197 @@
+//! The rows that a learner may see.
+
+use std::collections::BTreeMap;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::split::deal;
+use crate::{Error, Result};
+
+/// Training rows of a [`Dataset`](crate::Dataset), copies included, borrowed from it.
+///
+/// Its methods count rows from 0 within the subset.
+#[derive(Clone, Debug)]
+pub struct Subset<'a> {
+    names: &'a [String],
+    pub(super) rows: Vec<&'a [f64]>,
+    pub(super) positions: Vec<usize>,
+    pub(super) classes: Vec<usize>,
+    pub(super) units: Vec<usize>,
+    pub(super) twins: Vec<usize>,
+    pub(super) scored: Vec<bool>,
+}
+
+impl<'a> Subset<'a> {
+    pub(super) fn empty(names: &'a [String]) -> Self {
+        let (rows, positions, classes, units, twins, scored) = Default::default();
+        Self { names, rows, positions, classes, units, twins, scored }
+    }
+
+    /// The values of each row.
+    pub fn rows(&self) -> &[&'a [f64]] {
+        &self.rows
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.rows.first().map_or(0, |row| row.len())
+    }
+
+    /// Where each row is in [`Dataset::all`](crate::Dataset::all): samples first, then copies.
+    pub fn positions(&self) -> &[usize] {
+        &self.positions
+    }
+
+    /// The class of each row.
+    pub fn classes(&self) -> &[usize] {
+        &self.classes
+    }
+
+    /// The number of classes in the data set.
+    pub fn class_count(&self) -> usize {
+        self.names.len()
+    }
+
+    /// For each row, a number that it shares with the rest of its unit.
+    pub fn units(&self) -> &[usize] {
+        &self.units
+    }
+
+    /// Whether each row counts in tuning and calibration. Only atypical copies do not.
+    pub fn scored(&self) -> &[bool] {
+        &self.scored
+    }
+
+    /// Pairs one value a row with the row's class, and keeps the rows that are scored.
+    pub fn label<T>(&self, values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
+        let rows = values.into_iter().zip(&self.classes).zip(&self.scored);
+        rows.filter(|(_, scored)| **scored).map(|((value, &class), _)| (value, class)).collect()
+    }
+
+    /// The rows of each class.
+    pub fn members(&self) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); self.class_count()];
+        for (row, &class) in self.classes.iter().enumerate() {
+            members[class].push(row);
+        }
+        members
+    }
+
+    /// Some of the rows, in the order given.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map(|&row| values[row]).collect()
+        }
+        Self {
+            names: self.names,
+            rows: pick(&self.rows, rows),
+            positions: pick(&self.positions, rows),
+            classes: pick(&self.classes, rows),
+            units: pick(&self.units, rows),
+            twins: pick(&self.twins, rows),
+            scored: pick(&self.scored, rows),
+        }
+    }
+
+    /// The rows that are not in the list.
+    pub fn complement(&self, rows: &[usize]) -> Vec<usize> {
+        let mut kept = vec![true; self.rows.len()];
+        for &row in rows {
+            kept[row] = false;
+        }
+        (0..kept.len()).filter(|&row| kept[row]).collect()
+    }
+
+    /// Fails if there are fewer classes than `least`, or if a class has no row.
+    pub fn expect_classes(&self, least: usize) -> Result<()> {
+        if self.class_count() < least {
+            let cause = format!("all samples are of one class, and this classifier needs {least}");
+            return Err(Error::Training(cause));
+        }
+        match self.missing_class(&[]) {
+            Some(name) => Err(Error::Training(format!("class {name:?} has no training sample"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The sets of rows that a learner may leave out, one at a time, to judge itself.
+    ///
+    /// They are the units. A unit that holds a whole class cannot be left out, so it falls apart
+    /// into samples, each with its duplicates and copies. If one of those is still a whole class,
+    /// it is not listed.
+    pub fn leave_outs(&self) -> Vec<Vec<usize>> {
+        let sizes: Vec<usize> = self.members().iter().map(Vec::len).collect();
+        let mut counts = vec![0; sizes.len()];
+        let mut holds_a_class = |rows: &[usize]| {
+            rows.iter().for_each(|&row| counts[self.classes[row]] += 1);
+            let whole =
+                rows.iter().any(|&row| counts[self.classes[row]] == sizes[self.classes[row]]);
+            rows.iter().for_each(|&row| counts[self.classes[row]] = 0);
+            whole
+        };
+        let mut sets = Vec::new();
+        for unit in partition(0..self.rows.len(), &self.units) {
+            if holds_a_class(&unit) {
+                sets.extend(partition(unit, &self.twins).into_iter().filter(|s| !holds_a_class(s)));
+            } else {
+                sets.push(unit);
+            }
+        }
+        sets
+    }
+
+    /// The held-out rows of at most `folds` stratified folds of the [leave-outs](Self::leave_outs).
+    ///
+    /// No fold is empty or holds a whole class, so tiny data get fewer folds, or none.
+    pub fn inner_folds(&self, folds: usize, seed: u64) -> Vec<Vec<usize>> {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut held_out = deal(&self.leave_outs(), self, folds, &mut random);
+        held_out.retain(|rows| !rows.is_empty() && self.missing_class(rows).is_none());
+        held_out
+    }
+
+    /// At most about `limit` rows, in order, with every class in proportion but none below two.
+    ///
+    /// Whole units are taken while they fit, so that they can still be left out.
+    pub fn sample(&self, limit: usize, seed: u64) -> Vec<usize> {
+        let total = self.rows.len();
+        if total <= limit {
+            return (0..total).collect();
+        }
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut units = partition(0..total, &self.units);
+        // A few huge units would use up a class's share, and leave nothing to compare them with.
+        let largest = (limit / self.class_count() / 4).max(1);
+        if units.iter().any(|unit| unit.len() > largest) {
+            units = units.iter().flat_map(|unit| unit.chunks(largest).map(Vec::from)).collect();
+        }
+        rand::seq::SliceRandom::shuffle(&mut units[..], &mut random);
+        let share = |rows: &Vec<usize>| (rows.len() * limit / total).max(2);
+        let mut room: Vec<usize> = self.members().iter().map(share).collect();
+        let mut rows = units.concat();
+        rows.retain(|&row| {
+            let room = &mut room[self.classes[row]];
+            room.checked_sub(1).map(|left| *room = left).is_some()
+        });
+        rows.sort_unstable();
+        rows
+    }
+
+    /// The name of a class that has no row outside `held_out`.
+    pub(super) fn missing_class(&self, held_out: &[usize]) -> Option<&'a str> {
+        let mut left = vec![0_usize; self.class_count()];
+        self.classes.iter().for_each(|&class| left[class] += 1);
+        held_out.iter().for_each(|&row| left[self.classes[row]] -= 1);
+        left.iter().position(|&count| count == 0).map(|class| self.names[class].as_str())
+    }
+}
+
+/// Gathers the rows that have the same key.
+pub(super) fn partition(rows: impl IntoIterator<Item = usize>, keys: &[usize]) -> Vec<Vec<usize>> {
+    let mut parts: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for row in rows {
+        parts.entry(keys[row]).or_default().push(row);
+    }
+    parts.into_values().collect()
+}

@@ -1,0 +1,128 @@
+//! Inner products between the rows of a basis and rows to be scored.
+
+use std::borrow::Cow;
+
+use nalgebra::DMatrix;
+
+use crate::maths::add_outer_products;
+use crate::scaling::no_variation;
+use crate::{Kernel, Result, Scaler};
+
+/// Rows are scaled this many columns at a time, so that no full copy is made.
+const PANEL_COLUMNS: usize = 512;
+
+/// Inner products of basis rows with query rows. In a Gram matrix the two are the same.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Products {
+    /// One matrix row for each basis row, and one column for each query.
+    pub values: DMatrix<f64>,
+    /// Each basis row's product with itself.
+    pub basis_norms: Vec<f64>,
+    /// Each query's product with itself.
+    pub query_norms: Vec<f64>,
+}
+
+impl Products {
+    /// The Gram matrix of scaled rows.
+    pub fn gram(scaler: &Scaler, rows: &[&[f64]]) -> Self {
+        let mut values = DMatrix::zeros(rows.len(), rows.len());
+        for start in (0..scaler.columns()).step_by(PANEL_COLUMNS) {
+            let width = PANEL_COLUMNS.min(scaler.columns() - start);
+            let (mut panel, mut scaled) = (DMatrix::zeros(rows.len(), width), vec![0.0; width]);
+            for (index, row) in rows.iter().enumerate() {
+                scaler.scale(&row[start..start + width], start, &mut scaled);
+                panel.row_mut(index).copy_from_slice(&scaled);
+            }
+            add_outer_products(&mut values, &panel);
+        }
+        Self::from_lower_triangle(values)
+    }
+
+    /// A Gram matrix from its lower triangle.
+    pub fn from_lower_triangle(mut values: DMatrix<f64>) -> Self {
+        values.fill_upper_triangle_with_lower_triangle();
+        let norms: Vec<f64> = values.diagonal().data.into();
+        Self { values, basis_norms: norms.clone(), query_norms: norms }
+    }
+
+    /// The products of some basis rows with some queries.
+    pub fn select(&self, basis: &[usize], queries: &[usize]) -> Self {
+        let mut values = Vec::with_capacity(basis.len() * queries.len());
+        for &query in queries {
+            let column = self.query(query);
+            values.extend(basis.iter().map(|&row| column[row]));
+        }
+        Self {
+            values: DMatrix::from_vec(basis.len(), queries.len(), values),
+            basis_norms: basis.iter().map(|&row| self.basis_norms[row]).collect(),
+            query_norms: queries.iter().map(|&query| self.query_norms[query]).collect(),
+        }
+    }
+
+    /// One query's products with the basis.
+    pub fn query(&self, index: usize) -> &[f64] {
+        let rows = self.basis_norms.len();
+        &self.values.as_slice()[index * rows..][..rows]
+    }
+
+    /// The products in a kernel's feature space.
+    pub fn through(&self, kernel: Kernel) -> Cow<'_, Self> {
+        if kernel == Kernel::Linear {
+            return Cow::Borrowed(self);
+        }
+        let own = |norms: &[f64]| norms.iter().map(|&norm| kernel.of(norm, 2.0 * norm)).collect();
+        let norms = |row: usize, query: usize| self.basis_norms[row] + self.query_norms[query];
+        Cow::Owned(Self {
+            values: self.values.map_with_location(|i, j, product| kernel.of(product, norms(i, j))),
+            basis_norms: own(&self.basis_norms),
+            query_norms: own(&self.query_norms),
+        })
+    }
+
+    /// The distance from a query to the nearest basis row that is allowed.
+    pub fn nearest_distance(&self, query: usize, allowed: impl Fn(usize) -> bool) -> f64 {
+        let mut least = f64::INFINITY;
+        for (row, (norm, product)) in self.basis_norms.iter().zip(self.query(query)).enumerate() {
+            if norm - 2.0 * product < least && allowed(row) {
+                least = norm - 2.0 * product;
+            }
+        }
+        (least + self.query_norms[query]).max(0.0).sqrt()
+    }
+
+    /// The total variance of the rows of a Gram matrix.
+    pub fn variance(&self) -> f64 {
+        self.values.trace() / self.values.nrows() as f64 - self.values.mean()
+    }
+
+    /// Makes a Gram matrix and its basis's products with other rows what they would be had the
+    /// scaler been fitted to the basis alone: centred, if asked, and of total variance 1.
+    pub(super) fn refit_scaling(gram: &mut Self, others: &mut Self, centre: bool) -> Result<()> {
+        let count = gram.basis_norms.len() as f64;
+        let means = |products: &Self| -> Vec<f64> {
+            let queries = 0..products.query_norms.len();
+            queries.map(|query| products.query(query).iter().sum::<f64>() / count).collect()
+        };
+        let basis_means = means(gram);
+        let grand_mean = basis_means.iter().sum::<f64>() / count;
+        let mean_norm = gram.basis_norms.iter().sum::<f64>() / count;
+        if mean_norm - grand_mean <= 1e-14 * mean_norm {
+            return Err(no_variation());
+        }
+        let (scale, shift) = (1.0 / (mean_norm - grand_mean), f64::from(centre));
+        let refit = |product: f64, means: f64| (product + shift * (grand_mean - means)) * scale;
+        for (query_means, products) in [(basis_means.clone(), gram), (means(others), others)] {
+            let columns = products.values.as_mut_slice().chunks_exact_mut(basis_means.len());
+            for (column, query_mean) in columns.zip(&query_means) {
+                for (product, mean) in column.iter_mut().zip(&basis_means) {
+                    *product = refit(*product, mean + query_mean);
+                }
+            }
+            let basis = products.basis_norms.iter_mut().zip(&basis_means);
+            for (norm, mean) in basis.chain(products.query_norms.iter_mut().zip(&query_means)) {
+                *norm = refit(*norm, 2.0 * mean);
+            }
+        }
+        Ok(())
+    }
+}

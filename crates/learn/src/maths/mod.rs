@@ -1,0 +1,10 @@
+//! The numerical kernels of the learners. No result depends on the number of threads.
+
+mod dense;
+mod pairwise;
+
+pub use dense::{
+    add_outer_products, add_to_diagonal, cholesky, eigen, inverse, product, solve, solve_lower,
+    transposed_product,
+};
+pub use pairwise::{Combine, Real, pairwise, pairwise_at};

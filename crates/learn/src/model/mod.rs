@@ -1,0 +1,11 @@
+//! What a learner and a fitted classifier offer.
+
+mod calibration;
+mod classifier;
+mod learner;
+mod stored;
+
+pub use calibration::{Calibration, Scores};
+pub use classifier::{Classifier, Prediction, Verdict};
+pub use learner::{Learner, Progress, map_splits, refit_splits};
+pub use stored::{Array, Stored, Values};
