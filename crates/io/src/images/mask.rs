@@ -1,0 +1,97 @@
+use super::meaning::Colours;
+use super::pixels::{Pixels, Sample};
+use crate::error::{in_file, refuse};
+use crate::{Problem, Raster, ReadOptions, Result};
+use chromarank_colour::{Rect, with_samples};
+use std::path::Path;
+
+/// An image that says which pixels of another count, or which region each belongs to.
+pub struct Mask(Raster);
+
+impl Mask {
+    /// Opens the mask of an image with those `bounds`. Of `options`, only the limit applies.
+    pub fn open(path: impl AsRef<Path>, bounds: Rect, options: &ReadOptions) -> Result<Self> {
+        let options = ReadOptions { memory_limit: options.memory_limit, ..ReadOptions::default() };
+        let raster = Raster::open(&path, &options)?;
+        in_file(path.as_ref(), || {
+            let (width, height, bands) = (raster.width(), raster.height(), raster.bands());
+            if raster.bounds() != bounds {
+                refuse!(
+                    "the mask is {width} x {height} pixels but its image is {} x {}; \
+                     save both at the same size",
+                    bounds.width,
+                    bounds.height
+                );
+            }
+            if bands != 1 && bands != 3 {
+                refuse!("the mask has {bands} bands; save it as a grey or RGB image");
+            }
+            Ok(Self(raster))
+        })
+    }
+
+    /// One flag a pixel of `rect`: `true` unless it is 0, black or transparent.
+    pub fn read(&self, rect: Rect) -> Result<Vec<bool>> {
+        // Lossy compression leaves faint values around each edge.
+        let faint = if self.0.meaning.lossy { 127.0 } else { 0.0 };
+        let background = self.black_index().unwrap_or(0) as f64;
+        self.map(rect, |pixel| Ok(pixel.iter().any(|value| (value - background).abs() > faint)))
+    }
+
+    /// One region a pixel of `rect`: its value, its palette index, or its colour as `0xRRGGBB`.
+    /// Transparent and no-data pixels are 0, the background.
+    pub fn labels(&self, rect: Rect) -> Result<Vec<u32>> {
+        let lossy = self.0.meaning.lossy;
+        self.map(rect, |pixel| match *pixel {
+            _ if lossy => refuse!("lossy compression has blurred the regions; save them as PNG"),
+            [value] if value.is_nan() => Ok(0),
+            [value] if f64::from(value as u32) == value => Ok(value as u32),
+            [_, _, _] if pixel.iter().all(|&value| f64::from(value as u8) == value) => {
+                Ok(pixel.iter().fold(0, |colour, &value| colour << 8 | value as u32))
+            }
+            _ => refuse!("{pixel:?} is not a region; use whole numbers from 0, or 8-bit colours"),
+        })
+    }
+
+    /// A region as its author knows it: `485`, or `#ff8000` in a painted mask.
+    pub fn label_name(&self, label: u32) -> String {
+        let painted = self.0.meaning.palette().is_none() && self.0.bands() == 3;
+        if painted { format!("#{label:06x}") } else { label.to_string() }
+    }
+
+    /// Programs that shrink a picture to a palette may put black anywhere in it.
+    fn black_index(&self) -> Option<usize> {
+        let Colours::Indexed(palette) = &self.0.meaning.colours else { return None };
+        let mut blacks = (0..palette.0.len()).filter(|&index| palette.0[index][..3] == [0; 3]);
+        // Several blacks are the padding of a short palette.
+        blacks.next().filter(|_| blacks.next().is_none())
+    }
+
+    /// Converts each pixel's stored values. Those that do not count get the default.
+    fn map<T: Default>(
+        &self,
+        rect: Rect,
+        convert: impl Fn(&[f64]) -> Result<T, Problem>,
+    ) -> Result<Vec<T>> {
+        let Self(raster) = self;
+        in_file(&raster.path, || {
+            let mut pixels = raster.stored(rect)?;
+            let counts = raster.meaning.mask(&pixels);
+            let mut used = raster.meaning.colour_channels(pixels.channels);
+            if matches!(raster.meaning.colours, Colours::Cmyk | Colours::YCbCr) {
+                (pixels, used) = (raster.meaning.bands_of(pixels)?, 3);
+            }
+            let Pixels { channels, samples, .. } = pixels;
+            with_samples!(samples, values => (values.chunks_exact(channels).enumerate())
+                .map(|(index, pixel)| match &counts {
+                    Some(counts) if !counts[index] => Ok(T::default()),
+                    _ => convert(&widen(&pixel[..used])[..used]),
+                })
+                .collect())
+        })
+    }
+}
+
+fn widen(pixel: &[impl Sample]) -> [f64; 3] {
+    std::array::from_fn(|channel| pixel.get(channel).map_or(0.0, |&value| value.into()))
+}

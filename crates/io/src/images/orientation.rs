@@ -1,0 +1,64 @@
+use super::pixels::Pixels;
+use chromarank_colour::{Rect, with_samples};
+
+/// The way from a shown position to the stored one: swap the axes, then flip the stored ones.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Orientation {
+    swap: bool,
+    flip_x: bool,
+    flip_y: bool,
+}
+
+impl Orientation {
+    /// From the value of the tag that TIFF and EXIF share.
+    pub(super) fn from_tag(value: u16) -> Self {
+        Self {
+            swap: matches!(value, 5..=8),
+            flip_x: matches!(value, 2 | 3 | 7 | 8),
+            flip_y: matches!(value, 3 | 4 | 6 | 7),
+        }
+    }
+
+    pub(super) fn from_exif(exif: Option<&[u8]>) -> Self {
+        exif.map(|exif| exif.strip_prefix(b"Exif\0\0").unwrap_or(exif))
+            .and_then(image::metadata::Orientation::from_exif_chunk)
+            .map_or_else(Self::default, |found| Self::from_tag(found.to_exif().into()))
+    }
+
+    pub(super) fn is_upright(self) -> bool {
+        self == Self::default()
+    }
+
+    /// A stored pair of lengths as it is shown, or the reverse.
+    pub(super) fn turn(self, (a, b): (usize, usize)) -> (usize, usize) {
+        if self.swap { (b, a) } else { (a, b) }
+    }
+
+    /// Where the `shown` rectangle lies in a stored image of that size.
+    pub(super) fn stored_rect(self, shown: Rect, size: (usize, usize)) -> Rect {
+        let (x, y) = self.turn((shown.x, shown.y));
+        let (width, height) = self.turn((shown.width, shown.height));
+        let x = if self.flip_x { size.0 - x - width } else { x };
+        let y = if self.flip_y { size.1 - y - height } else { y };
+        Rect { x, y, width, height }
+    }
+
+    pub(super) fn show(self, stored: Pixels) -> Pixels {
+        if self.is_upright() {
+            return stored;
+        }
+        let (size, channels) = ((stored.width, stored.height), stored.channels);
+        let (width, height) = self.turn(size);
+        let samples = with_samples!(&stored.samples, values => {
+            let mut shown = Vec::with_capacity(values.len());
+            for y in 0..height {
+                for x in 0..width {
+                    let from = self.stored_rect(Rect { x, y, width: 1, height: 1 }, size);
+                    shown.extend_from_slice(&values[(from.y * size.0 + from.x) * channels..][..channels]);
+                }
+            }
+            shown.into()
+        });
+        Pixels { width, height, channels, samples }
+    }
+}

@@ -1,0 +1,109 @@
+//! TIFF, read a chunk (a tile or a strip) at a time.
+//!
+//! The `tiff` crate reads the tags. Chunks are decoded here, so that threads share the work and
+//! every layout goes one way: `compression`, then `numbers`, then the `cache`.
+
+mod cache;
+mod chunks;
+mod colour;
+mod compression;
+mod geo;
+mod layout;
+mod numbers;
+mod pages;
+mod tags;
+
+use super::meaning::{Alpha, Meaning};
+use super::orientation::Orientation;
+use super::pixels::{Pixels, Sample};
+use crate::error::contained;
+use crate::{Problem, ReadOptions, Result};
+use chromarank_colour::{Depth, Rect, with_samples};
+use chunks::Chunks;
+pub use geo::Georeference;
+use layout::Layout;
+use std::fs::File;
+use std::sync::Mutex;
+use tags::TagFile;
+use tiff::tags::Tag;
+
+/// One page of an open TIFF.
+pub(super) struct Tiff {
+    file: Mutex<File>,
+    image: Chunks,
+    /// The samples to read: colour, then alpha.
+    samples: Vec<usize>,
+    /// A one-bit image beside the page, which GDAL writes in place of alpha.
+    transparency: Option<Chunks>,
+    memory_limit: usize,
+    pub georeference: Option<Georeference>,
+}
+
+impl Tiff {
+    pub(super) fn open(
+        file: File,
+        length: u64,
+        options: &ReadOptions,
+    ) -> Result<(Self, Meaning, Orientation), Problem> {
+        let memory_limit = options.memory_limit;
+        let mut tag_file = contained(|| TagFile::new(&file))?;
+        let (page, mask_page) = pages::choose(&mut tag_file, options.page)?;
+
+        let tags = &mut tag_file.tags(&page);
+        let layout = Layout::read(tags, length, memory_limit)?;
+        let (mut meaning, samples) = colour::read(tags, &layout)?;
+        let orientation = Orientation::from_tag(tags.number_or(Tag::Orientation, 1)?);
+        let georeference = Georeference::read(tags)?;
+        let image = Chunks::new(layout, meaning.no_data.unwrap_or(0.0), memory_limit);
+
+        let mut transparency = None;
+        if let Some(mask_page) = mask_page.filter(|_| meaning.alpha.is_none()) {
+            let layout = Layout::read(&mut tag_file.tags(&mask_page), length, memory_limit)?;
+            if layout.numbers.depth() != Depth::U8 {
+                return Err(Problem::Unsupported("a transparency mask of over 8 bits".into()));
+            }
+            transparency = Some(Chunks::new(layout, 0.0, memory_limit));
+            meaning.alpha = Some(Alpha::Straight);
+        }
+        let file = Mutex::new(file);
+        let tiff = Self { file, image, samples, transparency, memory_limit, georeference };
+        Ok((tiff, meaning, orientation))
+    }
+
+    pub(super) fn size(&self) -> (usize, usize) {
+        (self.image.layout.width, self.image.layout.height)
+    }
+
+    pub(super) fn depth(&self) -> Depth {
+        self.image.layout.numbers.depth()
+    }
+
+    pub(super) fn channels(&self) -> usize {
+        self.samples.len() + usize::from(self.transparency.is_some())
+    }
+
+    pub(super) fn piece_rows(&self) -> usize {
+        self.image.piece_rows()
+    }
+
+    /// From now on reads only these of its channels, and any transparency mask.
+    pub(super) fn keep_channels(&mut self, channels: impl Iterator<Item = usize>) {
+        self.samples = channels.filter_map(|channel| self.samples.get(channel).copied()).collect();
+    }
+
+    pub(super) fn read(&self, rect: Rect) -> Result<Pixels, Problem> {
+        let (size, channels) = ((rect.width, rect.height), self.channels());
+        let mut pixels = Pixels::blank(size, channels, self.depth(), self.memory_limit)?;
+        self.image.read(&self.file, rect, &self.samples, &mut pixels)?;
+        if let Some(transparency) = &self.transparency {
+            let mut opacity = Pixels::blank(size, 1, Depth::U8, self.memory_limit)?;
+            transparency.read(&self.file, rect, &[0], &mut opacity)?;
+            with_samples!(&mut pixels.samples, values => {
+                for (pixel, &alpha) in values.to_mut().chunks_mut(channels).zip(opacity.bytes()) {
+                    pixel[channels - 1] = Sample::nearest(alpha.into());
+                }
+            });
+        }
+        Ok(pixels)
+    }
+}

@@ -1,0 +1,88 @@
+//! Which of a TIFF's images to read. Pyramid levels and previews may be passed over; pages may not.
+
+use super::tags::TagFile;
+use crate::error::refuse;
+use crate::{Problem, Result};
+use std::collections::{HashSet, VecDeque};
+use tiff::Directory;
+use tiff::tags::{IfdPointer, Tag};
+
+const REDUCED: u32 = 1;
+const TRANSPARENCY: u32 = 4;
+
+struct Page {
+    pointer: IfdPointer,
+    size: (u32, u32),
+    tiled: bool,
+    flags: u32,
+}
+
+impl Page {
+    /// Slide scanners do not mark their levels: they are smaller, and of the same shape.
+    fn is_level_of(&self, full: &Self) -> bool {
+        let (width, height) = (f64::from(self.size.0), f64::from(self.size.1));
+        let scale = f64::from(full.size.0) / width;
+        let slack = 2.0 * (height / width).max(1.0);
+        full.tiled && scale > 1.4 && (f64::from(full.size.1) / scale - height).abs() <= slack
+    }
+}
+
+/// The directories of the page to read, and of its transparency mask.
+pub(super) fn choose(
+    file: &mut TagFile,
+    chosen: Option<usize>,
+) -> Result<(Directory, Option<Directory>), Problem> {
+    let (masks, pages): (Vec<_>, Vec<_>) =
+        list(file)?.into_iter().partition(|page| page.flags & TRANSPARENCY != 0);
+    let count = pages.len();
+    let page = match chosen {
+        Some(number) if (1..=count).contains(&number) => &pages[number - 1],
+        Some(number) => refuse!("has no page {number}; give --page a number from 1 to {count}"),
+        None => match only_page(&pages) {
+            Some(page) => page,
+            None => refuse!("has {count} pages; choose one with --page, from 1 to {count}"),
+        },
+    };
+    let directory = file.directory(page.pointer)?;
+    if chosen.is_none() && is_stack(&file.tags(&directory).text(Tag::ImageDescription)?) {
+        refuse!("is a stack of images behind one page; read the first with --page 1");
+    }
+    // A mask follows its page, though not always at once.
+    let rank = pages.iter().filter(|other| other.size == page.size);
+    let rank = rank.take_while(|other| other.pointer != page.pointer).count();
+    let mask = masks.iter().filter(|mask| mask.size == page.size).nth(rank);
+    Ok((directory, mask.map(|mask| file.directory(mask.pointer)).transpose()?))
+}
+
+fn only_page(pages: &[Page]) -> Option<&Page> {
+    let mut unmarked = pages.iter().filter(|page| page.flags & REDUCED == 0 || pages.len() == 1);
+    unmarked.next().filter(|full| unmarked.all(|page| page.is_level_of(full)))
+}
+
+/// ImageJ describes only the first image of a very large stack.
+fn is_stack(description: &str) -> bool {
+    let several = |line: &str| line.strip_prefix("images=").is_some_and(|count| count != "1");
+    description.starts_with("ImageJ=") && description.lines().any(several)
+}
+
+/// The main chain of images, then those that hang from it.
+fn list(file: &mut TagFile) -> Result<Vec<Page>, Problem> {
+    let (mut pages, mut seen) = (Vec::new(), HashSet::new());
+    let mut queue = VecDeque::from_iter(file.first());
+    while let Some(pointer) = queue.pop_front() {
+        if !seen.insert(pointer.0) {
+            continue;
+        }
+        let directory = file.directory(pointer)?;
+        let mut tags = file.tags(&directory);
+        pages.push(Page {
+            pointer,
+            size: (tags.number_or(Tag::ImageWidth, 0)?, tags.number_or(Tag::ImageLength, 0)?),
+            tiled: tags.has(Tag::TileWidth),
+            flags: tags.number_or(Tag::NewSubfileType, 0)?,
+        });
+        queue.extend(tags.numbers(Tag::SubIfd)?.into_iter().filter(|&at| at > 0).map(IfdPointer));
+        directory.next().into_iter().for_each(|next| queue.push_front(next));
+    }
+    Ok(pages)
+}

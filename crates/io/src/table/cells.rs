@@ -1,0 +1,199 @@
+//! Gathers the cells of a sheet into a table, a batch of rows at a time.
+
+use super::join::LabelSheet;
+use super::number::{self, Cell, Marks};
+use super::roles::{Roles, has_samples_in_columns, wanted};
+use super::row::Row;
+use super::sheet::Sheet;
+use super::{Table, all_or_none, transposed};
+use crate::error::refuse;
+use crate::limits::check_table;
+use crate::{Problem, Result, TableOptions};
+use rayon::prelude::*;
+use std::collections::HashSet;
+
+const BATCH_CELLS: usize = 1 << 16;
+
+pub(super) fn read(
+    sheet: Sheet,
+    options: &TableOptions,
+    label_sheet: Option<&LabelSheet>,
+) -> Result<Table, Problem> {
+    if has_samples_in_columns(&sheet, options, label_sheet) {
+        samples_in_columns(sheet, options)
+    } else {
+        samples_in_rows(sheet, options)
+    }
+}
+
+fn samples_in_rows(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Problem> {
+    let roles = Roles::of_features(&sheet, options)?;
+    let (mut rows, mut labels, mut groups, mut lines) = (vec![], vec![], vec![], vec![]);
+    let values = gather(&mut sheet, &roles, options, |row| {
+        for (column, texts) in
+            [(roles.name, &mut rows), (roles.label, &mut labels), (roles.group, &mut groups)]
+        {
+            texts.extend(column.map(|column| row.text(column)).transpose()?);
+        }
+        lines.push(row.number);
+        Ok(true)
+    })?;
+    // R's row names never repeat. If these do, the header has lost some other cell.
+    let mut seen = HashSet::new();
+    if sheet.short_header && roles.name == Some(0) && !rows.iter().all(|name| seen.insert(name)) {
+        refuse!("the header has one cell fewer than the rows; name every column");
+    }
+    let place = |index: usize| format!("row {}", lines[index]);
+    Ok(Table {
+        columns: roles.numbers.iter().map(|&column| sheet.names[column].clone()).collect(),
+        rows,
+        labels: filled(labels, "label", place)?,
+        groups: filled(groups, "group", place)?,
+        values,
+    })
+}
+
+fn samples_in_columns(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Problem> {
+    let roles = Roles::of_samples(&sheet, options)?;
+    let (side, wanted) = (roles.name.unwrap_or(0), wanted(options));
+    let header: Vec<_> = roles.numbers.iter().map(|&column| sheet.names[column].clone()).collect();
+    let (mut rows, mut labels, mut groups, mut columns) = (header, vec![], vec![], vec![]);
+    if options.is_label(&sheet.names[side]) {
+        labels = std::mem::take(&mut rows);
+    }
+    let values = gather(&mut sheet, &roles, options, |row| {
+        let name = row.text(side)?;
+        let texts =
+            || roles.numbers.iter().map(|&column| row.text(column)).collect::<Result<_, _>>();
+        if options.is_label(&name) {
+            labels = texts()?;
+        } else if options.is_group(&name) {
+            groups = texts()?;
+        } else if !options.sets_aside(&name)
+            && wanted.as_ref().is_none_or(|all| all.contains(&*name))
+        {
+            columns.push(name);
+            return Ok(true);
+        }
+        Ok(false)
+    })?;
+    for (named, found) in [(&options.label_column, &labels), (&options.group_column, &groups)] {
+        if let Some(name) = named.as_ref().filter(|_| found.is_empty()) {
+            refuse!("has samples in columns, but no row `{name}`; check the name");
+        }
+    }
+    let place = |index: usize| format!("column {}", roles.numbers[index] + 1);
+    Ok(Table {
+        columns,
+        rows,
+        labels: filled(labels, "label", place)?,
+        groups: filled(groups, "group", place)?,
+        values: transposed(&values, roles.numbers.len()),
+    })
+}
+
+pub(super) fn filled(
+    texts: Vec<String>,
+    what: &str,
+    place: impl Fn(usize) -> String,
+) -> Result<Option<Vec<String>>, Problem> {
+    Ok(all_or_none(texts.iter().map(|text| !text.is_empty()), what, place)?.then_some(texts))
+}
+
+/// The numbers of each row for which `visit` says `true`. One batch is parsed while the next is read.
+fn gather(
+    sheet: &mut Sheet,
+    roles: &Roles,
+    options: &TableOptions,
+    mut visit: impl FnMut(&Row) -> Result<bool, Problem> + Send,
+) -> Result<Vec<f64>, Problem> {
+    let (names, delimiter) = (sheet.names.clone(), sheet.delimiter);
+    let parser = Parser { names: &names, roles, allow_missing: options.allow_missing };
+    let mut next_batch = || {
+        let mut batch = Vec::new();
+        while batch.len() * names.len() < BATCH_CELLS
+            && let Some(row) = sheet.next_row()?
+        {
+            if visit(&row)? {
+                batch.push(row);
+            }
+        }
+        Ok(batch)
+    };
+    let (mut values, mut marks, mut rows) = (Vec::new(), Marks::default(), 0);
+    let mut batch = next_batch()?;
+    while !batch.is_empty() {
+        rows += batch.len();
+        check_table(rows, roles.numbers.len())?;
+        let (next, parsed) =
+            rayon::join(&mut next_batch, || parser.append(&batch, &mut values, &mut marks));
+        batch = parsed.and(next)?;
+    }
+    marks.check(delimiter)?;
+    values.shrink_to_fit();
+    Ok(values)
+}
+
+struct Parser<'a> {
+    names: &'a [String],
+    roles: &'a Roles,
+    allow_missing: bool,
+}
+
+impl Parser<'_> {
+    fn append(
+        &self,
+        rows: &[Row],
+        values: &mut Vec<f64>,
+        marks: &mut Marks,
+    ) -> Result<(), Problem> {
+        let (start, width) = (values.len(), self.roles.numbers.len());
+        values.resize(start + rows.len() * width, 0.0);
+        let places = values[start..].par_chunks_mut(width.max(1));
+        let knows_points = marks.knows_points();
+        let parsed: Vec<_> =
+            places.zip(rows).map(|(to, row)| self.parse(row, to, knows_points)).collect();
+        parsed.into_iter().try_for_each(|found| found.map(|found| marks.merge(found)))
+    }
+
+    fn parse(&self, row: &Row, values: &mut [f64], knows_points: bool) -> Result<Marks, Problem> {
+        if let Some(column) = self.roles.blank.iter().find(|&&column| !row.cell(column).is_empty())
+        {
+            refuse!("column {} has values but no name; name it in the header", column + 1);
+        }
+        let mut marks = Marks::default();
+        for (value, &column) in values.iter_mut().zip(&self.roles.numbers) {
+            let cell = row.cells.get(column).unwrap_or_default();
+            *value = match number::plain(cell) {
+                Some(value) if knows_points || !cell.contains(&b'.') || marks.knows_points() => {
+                    value
+                }
+                _ => self.parse_with_care(row, column, &mut marks)?,
+            };
+        }
+        Ok(marks)
+    }
+
+    #[cold]
+    fn parse_with_care(&self, row: &Row, column: usize, marks: &mut Marks) -> Result<f64, Problem> {
+        let place = || {
+            let cell: String = String::from_utf8_lossy(row.cell(column)).chars().take(40).collect();
+            let content =
+                if cell.is_empty() { "is empty".into() } else { format!("holds `{cell}`") };
+            format!("row {}, column `{}` {content}", row.number, self.names[column])
+        };
+        match number::read(row.cell(column)) {
+            Cell::Number(value, mark) => {
+                marks.note(mark, place);
+                Ok(value)
+            }
+            Cell::Missing if self.allow_missing => Ok(f64::NAN),
+            Cell::Missing => refuse!("{}, a missing value; fill it in, or use --impute", place()),
+            Cell::Text => refuse!(
+                "{}, which is not a number; correct it, or name the column with --label-column, \
+                 --group-column, --id-column or --ignore-columns",
+                place()
+            ),
+        }
+    }
+}

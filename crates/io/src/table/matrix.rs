@@ -1,0 +1,109 @@
+//! From bare matrices of numbers to a table.
+
+use super::{Table, numbered, transposed};
+use crate::error::refuse;
+use crate::{Problem, Result, TableOptions};
+
+/// What MATLAB users call a vector of classes.
+const LABEL_NAMES: [&str; 6] = ["label", "labels", "y", "gnd", "class", "classes"];
+
+pub(crate) struct Matrix {
+    pub name: String,
+    pub rows: usize,
+    pub columns: usize,
+    /// Row by row.
+    pub values: Vec<f64>,
+}
+
+impl Matrix {
+    fn is_vector(&self) -> bool {
+        self.rows.min(self.columns) <= 1
+    }
+
+    fn transpose(&mut self) {
+        self.values = transposed(&self.values, self.columns);
+        (self.rows, self.columns) = (self.columns, self.rows);
+    }
+}
+
+pub(super) fn read(mut others: Vec<Matrix>, options: &TableOptions) -> Result<Table, Problem> {
+    let mut data = others.remove(choose(&others, options.sheet.as_deref())?);
+    let vector = |named: &Option<String>, usual: &[&str]| {
+        others.iter().filter(|other| other.is_vector()).find(|other| match named {
+            Some(name) => other.name == *name,
+            None => usual.iter().any(|name| other.name.eq_ignore_ascii_case(name)),
+        })
+    };
+    let labels = vector(&options.label_column, &LABEL_NAMES);
+    let groups = vector(&options.group_column, &["group", "groups"]);
+    let count = labels.map(|labels| labels.values.len());
+    if options.samples_in_columns || (count != Some(data.rows) && count == Some(data.columns)) {
+        data.transpose();
+    }
+
+    let mut columns = numbered(data.columns);
+    let mut taken = Vec::new();
+    let mut texts = |vector: Option<&Matrix>, named: Option<&String>| match (vector, named) {
+        (Some(vector), _) if vector.values.len() == data.rows => as_text(&vector.values).map(Some),
+        (Some(Matrix { name, values, .. }), _) => {
+            refuse!("`{name}` has {} values for {} samples; give one each", values.len(), data.rows)
+        }
+        (None, Some(name)) => match columns.iter().position(|column| column == name) {
+            Some(column) => {
+                taken.push(column);
+                as_text(data.values.iter().skip(column).step_by(data.columns)).map(Some)
+            }
+            None => refuse!("has no vector or column `{name}`; columns are numbered from 1"),
+        },
+        (None, None) => Ok(None),
+    };
+    let labels = texts(labels, options.label_column.as_ref())?;
+    let groups = texts(groups, options.group_column.as_ref())?;
+    let rows = texts(None, options.id_column.as_ref())?.unwrap_or_default();
+    taken.extend((0..data.columns).filter(|&at| options.ignore_columns.contains(&columns[at])));
+    if !taken.is_empty() {
+        let kept: Vec<_> = (0..data.columns).map(|column| !taken.contains(&column)).collect();
+        let mut kept = kept.iter().copied().cycle();
+        columns.retain(|_| kept.next() == Some(true));
+        data.values.retain(|_| kept.next() == Some(true));
+    }
+    for (index, value) in data.values.iter_mut().enumerate().filter(|(_, value)| !value.is_finite())
+    {
+        if !options.allow_missing {
+            let (row, column) = (index / columns.len() + 1, &columns[index % columns.len()]);
+            refuse!(
+                "row {row}, column {column} holds {value}, a missing value; fill it in, or use --impute"
+            );
+        }
+        *value = f64::NAN;
+    }
+    Ok(Table { columns, rows, labels, groups, values: data.values })
+}
+
+fn choose(matrices: &[Matrix], named: Option<&str>) -> Result<usize, Problem> {
+    let fits = |&index: &usize| match named {
+        Some(name) => matrices[index].name == name,
+        None => matrices.len() == 1 || !matrices[index].is_vector(),
+    };
+    let names: Vec<_> = matrices.iter().map(|matrix| matrix.name.as_str()).collect();
+    match (0..matrices.len()).filter(fits).collect::<Vec<_>>()[..] {
+        [index] => Ok(index),
+        _ if names.is_empty() => refuse!("has no full matrix of real numbers; save it as one"),
+        _ => refuse!("holds `{}`; choose the matrix with --sheet", names.join("`, `")),
+    }
+}
+
+pub(super) fn only_vector(matrices: &[Matrix]) -> Result<Vec<String>, Problem> {
+    match matrices {
+        [only] if only.is_vector() => as_text(&only.values),
+        _ => refuse!("is not one vector of labels; save the labels alone"),
+    }
+}
+
+fn as_text<'a>(values: impl IntoIterator<Item = &'a f64>) -> Result<Vec<String>, Problem> {
+    let text = |(value, sample): (&f64, usize)| match value.is_finite() {
+        true => Ok((value + 0.0).to_string()),
+        false => refuse!("sample {sample} has {value} for a label or group; fill it in"),
+    };
+    values.into_iter().zip(1..).map(text).collect()
+}

@@ -1,0 +1,154 @@
+//! What each column of a sheet is for.
+
+use super::join::LabelSheet;
+use super::number::{is_number, is_text};
+use super::row::Row;
+use super::sheet::Sheet;
+use crate::error::refuse;
+use crate::{Problem, Result, TableOptions};
+use std::collections::HashSet;
+
+/// Names of columns that identify a sample, and must not be learnt from even if they are numbers.
+const IDENTIFIERS: [&str; 19] = [
+    "path",
+    "id",
+    "name",
+    "sample",
+    "samplename",
+    "sample_name",
+    "sample name",
+    "sampleid",
+    "file",
+    "filename",
+    "row",
+    "index",
+    "patient",
+    "patientid",
+    "subject",
+    "no.",
+    "#",
+    "unnamed: 0",
+    "...1",
+];
+/// Columns that say which part of the image at `path` a row describes.
+const PARTS: [&str; 7] = ["mask", "region", "cell", "x", "y", "width", "height"];
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    let ends_with =
+        |end: &[u8]| name.as_bytes().last_chunk::<3>().is_some_and(|e| e.eq_ignore_ascii_case(end));
+    IDENTIFIERS.iter().any(|known| name.eq_ignore_ascii_case(known))
+        || [b"_id", b" id", b".id", b"-id"].iter().any(|end| ends_with(*end))
+}
+
+/// Columns, by their place in the sheet.
+#[derive(Default)]
+pub(super) struct Roles {
+    pub numbers: Vec<usize>,
+    /// Those without a name, which must stay empty.
+    pub blank: Vec<usize>,
+    pub name: Option<usize>,
+    pub label: Option<usize>,
+    pub group: Option<usize>,
+}
+
+impl Roles {
+    /// For a sheet with a sample in each row.
+    pub(super) fn of_features(sheet: &Sheet, options: &TableOptions) -> Result<Self, Problem> {
+        let label = sheet.find(options.label_column.as_deref(), "label")?;
+        let group = sheet.find(options.group_column.as_deref(), "group")?;
+        let wanted = wanted(options).filter(|_| sheet.has_header);
+        let has_paths = sheet.find(None, "path")?.is_some();
+        let mut roles = Self { label, group, ..Self::default() };
+        let mut identifiers = Vec::new();
+        let start = first_used(sheet);
+        for (column, name) in sheet.names.iter().enumerate() {
+            let is_wanted = wanted.as_ref().map(|wanted| wanted.contains(name.as_str()));
+            if options.sets_aside(name) {
+                continue;
+            } else if is_wanted == Some(true) {
+                roles.numbers.push(column);
+            } else if is_identifier(name)
+                || (column == start && (name.is_empty() || holds_names(sheet, column)))
+            {
+                identifiers.push(column);
+            } else if name.is_empty() {
+                roles.blank.push(column);
+            } else if is_wanted.is_none() && !(has_paths && PARTS.contains(&name.as_str())) {
+                roles.numbers.push(column);
+            }
+        }
+        for name in &options.ignore_columns {
+            sheet.find(Some(name), "")?;
+        }
+        // Names say more than the row numbers that R and pandas put before them.
+        let named = identifiers.iter().find(|&&column| holds_names(sheet, column));
+        let titled = identifiers.iter().find(|&&column| !sheet.names[column].is_empty());
+        roles.name = match &options.id_column {
+            Some(name) => sheet.find(Some(name), "")?,
+            None => named.or(titled).or(identifiers.first()).copied(),
+        };
+        Ok(roles)
+    }
+
+    /// For a sheet with a sample in each column. Columns of text describe the features.
+    pub(super) fn of_samples(sheet: &Sheet, options: &TableOptions) -> Result<Self, Problem> {
+        let name = match &options.id_column {
+            Some(name) => sheet.find(Some(name), "")?.unwrap_or(0),
+            None => first_used(sheet),
+        };
+        let is_feature = |row: &&Row| row.text(name).is_ok_and(|name| !options.sets_aside(&name));
+        let mut roles = Self { name: Some(name), ..Self::default() };
+        for (column, title) in sheet.names.iter().enumerate().filter(|&(column, _)| column != name)
+        {
+            let mut cells = sheet.first_rows().filter(is_feature).map(|row| row.cell(column));
+            let is_note = cells.clone().any(is_text) && !cells.any(is_number);
+            if title.is_empty() {
+                roles.blank.push(column);
+            } else if !is_note && !options.ignore_columns.contains(title) {
+                roles.numbers.push(column);
+            }
+        }
+        if roles.numbers.is_empty() {
+            refuse!("has no columns of numbers; check that its samples are in columns");
+        }
+        Ok(roles)
+    }
+}
+
+/// Whether the options, or else the names in the header and down the side, put samples in columns.
+pub(super) fn has_samples_in_columns(
+    sheet: &Sheet,
+    options: &TableOptions,
+    label_sheet: Option<&LabelSheet>,
+) -> bool {
+    let start = first_used(sheet);
+    let side: Vec<_> = sheet.first_rows().filter_map(|row| row.text(start).ok()).collect();
+    let only_in = |here: &[String], there: &[String], is_sign: &dyn Fn(&str) -> bool| {
+        here.iter().any(|name| is_sign(name)) && !there.iter().any(|name| is_sign(name))
+    };
+    let header = &sheet.names[start..];
+    options.samples_in_columns
+        || sheet.has_header
+            && (only_in(&side, header, &|name| options.is_label(name))
+                || label_sheet.is_some_and(|all| only_in(header, &side, &|name| all.lists(name)))
+                || wanted(options)
+                    .is_some_and(|all| only_in(&side, header, &|name| all.contains(name))))
+}
+
+pub(super) fn wanted(options: &TableOptions) -> Option<HashSet<&str>> {
+    Some(options.columns.as_ref()?.iter().map(String::as_str).collect())
+}
+
+/// Spreadsheets often leave a margin of empty columns.
+pub(super) fn first_used(sheet: &Sheet) -> usize {
+    let is_used = |&column: &usize| {
+        !sheet.names[column].is_empty() || sheet.first_cells(column).any(|cell| !cell.is_empty())
+    };
+    (0..sheet.names.len()).find(is_used).unwrap_or(0)
+}
+
+/// Text that never repeats. Text that does is a category, which the user must decide about.
+fn holds_names(sheet: &Sheet, column: usize) -> bool {
+    let mut seen = HashSet::new();
+    sheet.first_cells(column).all(|cell| is_text(cell) && seen.insert(cell))
+}
