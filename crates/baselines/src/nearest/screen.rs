@@ -1,14 +1,14 @@
 //! L1 distances in single precision, and how wrong they can be.
 
-use chromarank_learn::maths::{Combine, pairwise};
+use chromarank_learn::maths::{Combine, RUN_COLUMNS, pairwise, sum_of};
 use rayon::prelude::*;
 
 /// Rows on each side of one block of distances.
-pub(super) const BLOCK_ROWS: usize = 192;
+pub(super) const BLOCK_ROWS: usize = 96;
 
-/// The kernel adds at most 256 terms in `f32`, and a distance is twice such a sum. That bounds
-/// its error by this share of the two rows' summed magnitudes.
-const RELATIVE_ERROR: f64 = 264.0 * f32::EPSILON as f64;
+/// The kernel adds a run of terms in `f32`, and a distance is twice such a sum. That bounds its
+/// error by this share of the two rows' summed magnitudes.
+const RELATIVE_ERROR: f64 = (RUN_COLUMNS + 8) as f64 * f32::EPSILON as f64;
 
 /// Rows in single precision.
 pub(super) struct Block {
@@ -20,8 +20,7 @@ impl Block {
     pub(super) fn new(rows: &[&[f64]]) -> Self {
         let mut values = Vec::with_capacity(rows.len() * rows[0].len());
         rows.iter().for_each(|row| values.extend(row.iter().map(|&value| value as f32)));
-        // Summing as the kernel does makes a row's distance to itself exactly zero.
-        let sum = |row| pairwise(Combine::Minimum, row, row, rows[0].len())[0];
+        let sum = |row| sum_of(row, |value| value);
         Self { sums: values.chunks(rows[0].len()).map(sum).collect(), values }
     }
 
@@ -41,8 +40,7 @@ impl Block {
 
 /// A row's part in the error of a screened distance, underflow included.
 pub(super) fn error_bound(row: &[f64]) -> f64 {
-    let magnitude: f64 = row.iter().map(|value| value.abs()).sum();
-    RELATIVE_ERROR * magnitude + row.len() as f64 * f64::from(f32::MIN_POSITIVE)
+    RELATIVE_ERROR * sum_of(row, f64::abs) + row.len() as f64 * f64::from(f32::MIN_POSITIVE)
 }
 
 /// The symmetric matrix of all distances. Each pair is computed once.

@@ -80,10 +80,11 @@ impl Neighbours<'_> {
         }
         let [first, second, third] = least;
         let scale = if second.is_normal() { second } else { 1.0 };
+        let unit = scale.recip();
         let farthest = third.min(scale * 1e3).max(first.next_up());
         // Subtracting the least first keeps the winner's lead from being rounded away.
         let cost =
-            |distance: f64| (if distance < farthest { distance } else { farthest } - first) / scale;
+            |distance: f64| (if distance < farthest { distance } else { farthest } - first) * unit;
         distances.iter_mut().for_each(|distance| *distance = cost(*distance));
         Scores { costs: distances, novelty: first }
     }
@@ -107,9 +108,12 @@ fn exact_distance(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn three_least(values: &[f64]) -> [f64; 3] {
-    let lesser = |a: f64, b: f64| if a < b { a } else { b };
-    let greater = |a: f64, b: f64| if a < b { b } else { a };
-    values.iter().fold([f64::INFINITY; 3], |[a, b, c], &value| {
-        [lesser(a, value), lesser(b, greater(a, value)), lesser(c, greater(b, value))]
-    })
+    let mut least = [f64::INFINITY; 3];
+    for &value in values {
+        let [first, second, third] = least;
+        if value < third {
+            least = [first.min(value), second.min(first.max(value)), second.max(value)];
+        }
+    }
+    least
 }

@@ -12,6 +12,9 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// A good setting for most data, which tuning leaves only for a clear gain.
+    pub(super) const PLAIN: Self = Self { kernel: Kernel::Linear, ridge: 0.3, alpha: 0.0 };
+
     /// `ridge`, from 1e-4 to 1e4, is `λ` over the rows' total variance in the kernel's space.
     /// `alpha`, from 0 to 100, is 0 for one metric that all classes share.
     pub fn new(kernel: Kernel, ridge: f64, alpha: f64) -> Result<Self> {

@@ -16,10 +16,12 @@
 //! `H_k = H + Q_k' Q_k`, where `Q_k` has one row for each member of the class.
 
 use chromarank_learn::Result;
+use chromarank_learn::gram::Products;
 use chromarank_learn::maths::{add_to_diagonal, cholesky, inverse, product, solve_lower};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
+use super::Cell;
 use super::metric::{Affine, Metric};
 
 /// `H` for one kernel and one `λ`.
@@ -48,6 +50,12 @@ impl<'a> System<'a> {
         whole.view_mut((rows, 0), (classes, rows)).tr_copy_from(&border);
         whole.view_mut((rows, rows), (classes, classes)).copy_from(&-corner);
         Ok(Self { members, lambda, inverse: whole })
+    }
+
+    /// The system for a cell, from the rows' plain inner products.
+    pub(super) fn of_cell(gram: &Products, members: &'a [Vec<usize>], cell: Cell) -> Result<Self> {
+        let gram = gram.through(cell.kernel);
+        Self::new(&gram.values, members, cell.ridge * gram.variance())
     }
 
     pub(super) fn rows(&self) -> usize {

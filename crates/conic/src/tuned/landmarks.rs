@@ -30,7 +30,7 @@ use super::metric::{Affine, Metric};
 const BLOCK_ROWS: usize = 768;
 
 /// Rows whose kernel values one task computes.
-const TASK_ROWS: usize = 48;
+const TASK_ROWS: usize = 96;
 
 /// Added to the diagonal of `K`, relative to its mean, as landmarks may be dependent.
 const JITTER: f64 = 1e-4;

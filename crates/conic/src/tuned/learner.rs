@@ -1,6 +1,6 @@
 //! The settings of `conic`, and the choice between its exact and its many-rows solution.
 
-use chromarank_learn::gram::{self, GramLearner, Model, Products};
+use chromarank_learn::gram::{self, Basis, GramLearner, Model, Products};
 use chromarank_learn::{
     Calibration, Classifier, Dataset, Error, KernelKind, Learner, Progress, Result, Scaler,
     Scaling, Split, Subset, Verdict,
@@ -10,6 +10,7 @@ use super::exact::System;
 use super::landmarks::Landmarks;
 use super::leave_out::LeaveOut;
 use super::rule::NAME;
+use super::weighting::Weighting;
 use super::{Cell, ConicModel, ConicRule, search};
 
 /// The search for a cell sees at most this many rows.
@@ -24,37 +25,51 @@ const MAX_CLASSES: usize = 2000;
 /// The self-tuning learner. Given one class, it learns only what is `unknown`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Conic {
-    /// How columns are scaled. They are always centred.
+    /// How columns are scaled. They are always centred. With any scaling but `none` and `centre`,
+    /// they are also weighted by their relevance if that helps.
     pub scaling: Scaling,
     /// The kind of kernel to tune. By default linear and RBF kernels compete.
     pub kernel: Option<KernelKind>,
     /// A setting to use as it is, in place of tuning.
     pub cell: Option<Cell>,
-    /// The seed for sampling, which only large data sets need.
+    /// The seed of inner folds and samples.
     pub seed: u64,
 }
 
 impl Conic {
     /// [`Learner::fit`], giving a model whose type is known.
     pub fn train(&self, train: &Subset) -> Result<ConicModel> {
-        match train.rows().len() <= Self::MAX_ROWS {
-            true => gram::fit(self, train),
-            false => self.train_on_landmarks(train, Self::MAX_ROWS),
+        if train.rows().len() > Self::MAX_ROWS {
+            return self.train_on_landmarks(train, Self::MAX_ROWS);
         }
+        let plain = self.scaler(train)?;
+        let weighting = self.weighting(&plain, train);
+        let scaler = weighting.as_ref().map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
+        let gram = Products::gram(&scaler, train.rows());
+        let (rule, calibration) = match weighting {
+            None => self.fit_gram(&gram, train)?,
+            Some(weighting) => {
+                // The weights have seen every label, so the closed form would be optimistic.
+                let cell = self.cell_for(&gram, train)?;
+                let metric = System::of_cell(&gram, &train.members(), cell)?.metric(cell.alpha)?;
+                ConicRule::new(cell, metric).calibrated(&weighting.left_out(&plain, train, cell)?)
+            }
+        };
+        Ok(Model::new(Basis::new(scaler, train.rows()), rule, calibration))
     }
 
     /// Trains as for many rows, with about this many landmarks, up to 4,000.
     ///
     /// Fewer landmarks give a smaller and quicker model.
     pub fn train_on_landmarks(&self, train: &Subset, landmarks: usize) -> Result<ConicModel> {
-        train.expect_classes(Self::MIN_CLASSES)?;
-        expect_few_classes(train)?;
-        let scaler = Scaler::fit(self.scaling(), train).normalised()?;
+        let plain = self.scaler(train)?;
         let rows = train.rows().len();
         let held_back = train.inner_folds((rows / CALIBRATION_ROWS).max(20), self.seed);
         let held_back = held_back.into_iter().next().unwrap_or_default();
         let rest = train.select(&train.complement(&held_back));
 
+        let scaler =
+            self.weighting(&plain, &rest).map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
         let sample = rest.select(&rest.sample(TUNING_ROWS, self.seed));
         let gram = Products::gram(&scaler, sample.rows());
         let cell = self.cell_for(&gram, &sample)?;
@@ -76,13 +91,26 @@ impl Conic {
 
     /// The rows that can be left out, each with its squared distances to all classes when its unit
     /// is left out. Nothing is refitted, yet the result is that of refits with the same `λ`.
+    /// Columns are not weighted.
     pub fn left_out_distances(&self, train: &Subset) -> Result<Vec<(usize, Vec<f64>)>> {
         gram::expect_trainable(self, train)?;
-        let gram = Products::gram(&Scaler::fit(self.scaling(), train).normalised()?, train.rows());
+        let gram = Products::gram(&self.scaler(train)?, train.rows());
         let (cell, members) = (self.cell_for(&gram, train)?, train.members());
         let leave_out = LeaveOut::new(train);
-        let squares = leave_out.squared_distances(&system(&gram, &members, cell)?, cell.alpha)?;
-        Ok(leave_out.scored_rows().into_iter().zip(squares).collect())
+        let squares = leave_out.run(&System::of_cell(&gram, &members, cell)?, cell.alpha)?;
+        Ok(leave_out.scored_rows().into_iter().zip(squares.into_iter().map(|row| row.0)).collect())
+    }
+
+    fn scaler(&self, train: &Subset) -> Result<Scaler> {
+        train.expect_classes(Self::MIN_CLASSES)?;
+        expect_few_classes(train)?;
+        Scaler::fit(self.scaling(), train).normalised()
+    }
+
+    /// Columns that are only centred keep the weights that the caller gave them.
+    fn weighting(&self, scaler: &Scaler, train: &Subset) -> Option<Weighting> {
+        let tunes = self.cell.is_none() && self.scaling() != Scaling::Centre;
+        tunes.then(|| Weighting::if_helpful(scaler, train, self.seed)).flatten()
     }
 
     fn cell_for(&self, gram: &Products, train: &Subset) -> Result<Cell> {
@@ -95,11 +123,6 @@ impl Conic {
             }
         }
     }
-}
-
-fn system<'a>(gram: &Products, members: &'a [Vec<usize>], cell: Cell) -> Result<System<'a>> {
-    let gram = gram.through(cell.kernel);
-    System::new(&gram.values, members, cell.ridge * gram.variance())
 }
 
 fn expect_few_classes(train: &Subset) -> Result<()> {
@@ -125,9 +148,8 @@ impl GramLearner for Conic {
     fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(ConicRule, Calibration)> {
         expect_few_classes(train)?;
         let (cell, members) = (self.cell_for(gram, train)?, train.members());
-        let (system, leave_out) = (system(gram, &members, cell)?, LeaveOut::new(train));
-        let squares = leave_out.squared_distances(&system, cell.alpha)?;
-        let left_out = train.select(&leave_out.scored_rows()).label(squares);
+        let (system, leave_out) = (System::of_cell(gram, &members, cell)?, LeaveOut::new(train));
+        let left_out = leave_out.run(&system, cell.alpha)?;
         Ok(ConicRule::new(cell, system.metric(cell.alpha)?).calibrated(&left_out))
     }
 }

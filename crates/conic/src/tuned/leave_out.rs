@@ -15,6 +15,7 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::exact::System;
+use super::loss::LeftOut;
 use super::metric::MIN_SQUARED_DISTANCE;
 
 /// Classes that share a metric also share a sweep, at least this many at a time.
@@ -41,8 +42,8 @@ impl<'a> LeaveOut<'a> {
         self.sets.iter().map(|set| set.len().pow(3)).sum()
     }
 
-    /// For each scored row, its squared distance to each class.
-    pub(super) fn squared_distances(&self, system: &System, alpha: f64) -> Result<Vec<Vec<f64>>> {
+    /// Leaves out every set.
+    pub(super) fn run(&self, system: &System, alpha: f64) -> Result<LeftOut> {
         let classes: Vec<usize> = (0..system.members.len()).collect();
         let largest = self.sets.iter().map(Vec::len).fold(CLASSES_A_SWEEP, usize::max);
         let together = if alpha > 0.0 { 1 } else { largest };
@@ -61,12 +62,12 @@ impl<'a> LeaveOut<'a> {
             Ok((classes.len(), squares))
         };
         let parts: Vec<_> = classes.par_chunks(together).map(sweep_all).collect::<Result<_>>()?;
-        let row = |at: usize| {
+        let row = |(at, row): (usize, usize)| {
             let mut squares = Vec::with_capacity(classes.len());
             parts.iter().for_each(|(width, part)| squares.extend(&part[at * width..][..*width]));
-            squares
+            (squares, self.train.classes()[row])
         };
-        Ok((0..self.scored_rows().len()).map(row).collect())
+        Ok(self.scored_rows().into_iter().enumerate().map(row).collect())
     }
 }
 

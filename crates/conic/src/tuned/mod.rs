@@ -13,6 +13,9 @@
 //! and the nearest class wins. The kernel, `λ` and `alpha` make up a [`Cell`] of a grid, which is
 //! chosen by leaving out each unit in turn, in closed form.
 //!
+//! Unless the scaling is `none` or `centre`, columns are first weighted by how well each one
+//! separates the classes, if inner folds show that this helps.
+//!
 //! # Confidence and novelty
 //!
 //! Probabilities are a power of `1 / d_k`, calibrated on the left-out distances. Novelty is the
@@ -29,9 +32,11 @@ mod exact;
 mod landmarks;
 mod learner;
 mod leave_out;
+mod loss;
 mod metric;
 mod rule;
 mod search;
+mod weighting;
 
 pub use cell::Cell;
 pub use learner::Conic;

@@ -6,6 +6,7 @@ use nalgebra::DMatrix;
 use statrs::statistics::{Data, Median};
 
 use super::Cell;
+use super::loss::LeftOut;
 use super::metric::Metric;
 
 pub(super) const NAME: &str = "conic";
@@ -38,7 +39,7 @@ impl ConicRule {
     }
 
     /// Calibrates on the squared distances and the classes of rows that were left out.
-    pub(super) fn calibrated(mut self, left_out: &[(Vec<f64>, usize)]) -> (Self, Calibration) {
+    pub(super) fn calibrated(mut self, left_out: &LeftOut) -> (Self, Calibration) {
         let mut own = vec![Vec::new(); self.class_count()];
         left_out.iter().for_each(|(squares, class)| own[*class].push(squares[*class]));
         let overall = if left_out.is_empty() { 1.0 } else { Data::new(own.concat()).median() };

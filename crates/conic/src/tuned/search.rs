@@ -1,66 +1,109 @@
-//! Chooses a cell by the left-out distances.
+//! Chooses a cell by its left-out loss.
 //!
-//! A row's margin is `(other - own) / (other + own)`, from its distances to its own class and to
-//! the nearest other. Its loss is a smoothed error, `Phi(-margin / h)`, with Silverman's bandwidth
-//! `h = 1.06 sd(margins) N^-0.2`. The best plain cell stands unless a richer one beats it by more
-//! than a standard error of the paired losses.
+//! Each ridge costs a matrix inverse, so the search walks downhill instead of filling the grid:
+//! for each kernel it steps along the ridges from the last kernel's best, and tries shapes for
+//! each class where it stops. With few rows the least loss is mostly luck, so the plain cell, and
+//! then the best ridge for it, give way only to a clear gain.
 
 use chromarank_learn::gram::Products;
 use chromarank_learn::{Kernel, KernelKind, Result, Subset};
-use statrs::function::erf::erfc;
-use statrs::statistics::Statistics;
 
 use super::Cell;
 use super::exact::System;
 use super::leave_out::LeaveOut;
+use super::loss::Loss;
 
-const RIDGES: [f64; 4] = [10.0, 1.0, 0.1, 0.01];
-const ALPHAS: [f64; 3] = [0.0, 0.3, 3.0];
+const RIDGES: [f64; 5] = [30.0, 3.0, Cell::PLAIN.ridge, 0.03, 0.003];
+const FIRST_RIDGE: usize = 2;
+const ALPHAS: [f64; 2] = [0.3, 3.0];
 const GAMMAS: [f64; 3] = [0.25, 1.0, 4.0];
 const DEGREES: [u8; 2] = [2, 3];
-
-/// The ridge when nothing can be compared: with one class, or one sample a class.
-const UNTUNED_RIDGE: f64 = 0.1;
 
 /// Sweeps of more operations than this, from very large groups, rule out shapes for each class.
 const MAX_SWEEP_COST: usize = 1 << 30;
 
-/// A cell and its loss on each left-out row.
 struct Trial {
     cell: Cell,
-    losses: Vec<f64>,
-    mean: f64,
+    loss: Loss,
+}
+
+struct Search<'a> {
+    gram: &'a Products,
+    members: &'a [Vec<usize>],
+    leave_out: LeaveOut<'a>,
+    /// The index of the ridge at which the last walk stopped.
+    ridge: usize,
+    trials: Vec<Trial>,
 }
 
 /// The best cell for a Gram matrix, among kernels of one kind or else linear and RBF ones.
 pub(super) fn choose(gram: &Products, train: &Subset, kind: Option<KernelKind>) -> Result<Cell> {
-    let (kernels, leave_out) = (kernels(kind), LeaveOut::new(train));
-    let classes = train.select(&leave_out.scored_rows()).classes().to_vec();
-    if train.class_count() < 2 || classes.len() < 2 {
-        return Cell::new(kernels[0], UNTUNED_RIDGE, 0.0);
+    let (kernels, leave_out, members) = (kernels(kind), LeaveOut::new(train), &train.members());
+    if members.len() < 2 || leave_out.scored_rows().len() < 2 {
+        return Ok(Cell { kernel: kernels[0], ..Cell::PLAIN });
     }
-    let shapes = leave_out.cost() * train.class_count() <= MAX_SWEEP_COST;
-    let (members, mut trials) = (train.members(), Vec::new());
-    for &kernel in &kernels {
-        let gram = gram.through(kernel);
+    let mut search = Search { gram, members, leave_out, ridge: FIRST_RIDGE, trials: Vec::new() };
+    let mut previous = f64::INFINITY;
+    for (at, &kernel) in kernels.iter().enumerate() {
+        let least = search.walk(kernel)?;
+        // A wide RBF kernel is nearly linear, so one step without gain says little.
+        if at > 1 && least >= previous {
+            break;
+        }
+        previous = least;
+    }
+    let trials = &search.trials;
+    let plain =
+        trials.iter().filter(|trial| trial.cell.kernel == kernels[0] && trial.cell.alpha == 0.0);
+    let challengers = [best(plain), best(trials.iter())].into_iter().flatten();
+    let winner = challengers.fold(&trials[0], |holder, challenger| {
+        if challenger.loss.clearly_beats(&holder.loss) { challenger } else { holder }
+    });
+    Ok(winner.cell)
+}
+
+impl Search<'_> {
+    /// Tries one kernel, and returns its least loss.
+    fn walk(&mut self, kernel: Kernel) -> Result<f64> {
+        let (gram, members) = (self.gram.through(kernel), self.members);
         let variance = gram.variance();
-        for ridge in RIDGES {
-            let system = System::new(&gram.values, &members, ridge * variance)?;
-            for alpha in ALPHAS.into_iter().filter(|&alpha| shapes || alpha == 0.0) {
-                let losses = losses(&leave_out.squared_distances(&system, alpha)?, &classes);
-                trials.push(Trial {
-                    cell: Cell { kernel, ridge, alpha },
-                    mean: (&losses).mean(),
-                    losses,
-                });
+        let system_at = |ridge: usize| System::new(&gram.values, members, RIDGES[ridge] * variance);
+        let cell_at = |ridge: usize, alpha| Cell { kernel, ridge: RIDGES[ridge], alpha };
+        let (first, mut system) = (self.ridge, system_at(self.ridge)?);
+        let mut least = self.try_cell(&system, cell_at(first, 0.0))?;
+        let (smaller, larger): (Vec<_>, Vec<_>) =
+            ((first + 1..RIDGES.len()).collect(), (0..first).rev().collect());
+        for direction in [smaller, larger] {
+            for ridge in direction {
+                let next = system_at(ridge)?;
+                let loss = self.try_cell(&next, cell_at(ridge, 0.0))?;
+                if loss >= least {
+                    break;
+                }
+                (least, system, self.ridge) = (loss, next, ridge);
+            }
+            if self.ridge != first {
+                break;
             }
         }
+        if self.leave_out.cost() * members.len() <= MAX_SWEEP_COST {
+            for alpha in ALPHAS {
+                let loss = self.try_cell(&system, cell_at(self.ridge, alpha))?;
+                if loss >= least {
+                    break;
+                }
+                least = loss;
+            }
+        }
+        Ok(least)
     }
-    let plain = best(trials.iter().filter(|t| t.cell.kernel == kernels[0] && t.cell.alpha == 0.0));
-    let chosen = plain
-        .zip(best(trials.iter()))
-        .map(|(plain, rich)| if beats(rich, plain) { rich } else { plain });
-    chosen.map_or(Cell::new(kernels[0], UNTUNED_RIDGE, 0.0), |trial| Ok(trial.cell))
+
+    fn try_cell(&mut self, system: &System, cell: Cell) -> Result<f64> {
+        let loss = Loss::new(&self.leave_out.run(system, cell.alpha)?);
+        let mean = loss.mean;
+        self.trials.push(Trial { cell, loss });
+        Ok(mean)
+    }
 }
 
 /// The kernels to try, the plainest first.
@@ -75,21 +118,5 @@ fn kernels(kind: Option<KernelKind>) -> Vec<Kernel> {
 }
 
 fn best<'a>(trials: impl Iterator<Item = &'a Trial>) -> Option<&'a Trial> {
-    trials.min_by(|a, b| a.mean.total_cmp(&b.mean))
-}
-
-fn beats(challenger: &Trial, holder: &Trial) -> bool {
-    let gains = holder.losses.iter().zip(&challenger.losses).map(|(old, new)| old - new);
-    holder.mean - challenger.mean > gains.std_dev() / (holder.losses.len() as f64).sqrt()
-}
-
-fn losses(squared_distances: &[Vec<f64>], classes: &[usize]) -> Vec<f64> {
-    let margin = |(squares, &class): (&Vec<f64>, &usize)| {
-        let others = squares[..class].iter().chain(&squares[class + 1..]);
-        let (own, other) = (squares[class].sqrt(), others.copied().fold(f64::MAX, f64::min).sqrt());
-        (other - own) / (other + own)
-    };
-    let margins: Vec<f64> = squared_distances.iter().zip(classes).map(margin).collect();
-    let bandwidth = 1.06 * (&margins).std_dev().max(1e-12) * (margins.len() as f64).powf(-0.2);
-    margins.iter().map(|margin| erfc(margin / bandwidth / 2.0_f64.sqrt()) / 2.0).collect()
+    trials.min_by(|a, b| a.loss.mean.total_cmp(&b.loss.mean))
 }

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::Products;
-use crate::maths::{Combine, Real, pairwise, product};
+use crate::maths::{Combine, Real, pairwise, product, sum_of};
 use crate::{Result, Scaler, Stored};
 
 /// Scaled values are cut off here, far from any training row, so that products fit in `f32`.
@@ -93,7 +93,6 @@ fn scale<T: Real>(scaler: &Scaler, rows: &[&[f64]]) -> Vec<T> {
     values
 }
 
-/// Squared norms, summed as the products are so that a row's distance to itself is zero.
 fn norms<T: Real>(values: &[T], columns: usize) -> Vec<f64> {
-    values.chunks(columns).map(|row| pairwise(Combine::Product, row, row, columns)[0]).collect()
+    values.chunks(columns).map(|row| sum_of(row, |value| value * value)).collect()
 }

@@ -10,7 +10,7 @@ use crate::maths::Real;
 use crate::{Calibration, Classifier, Prediction, Result, Samples, Scores, Stored};
 
 /// Rows scored by one task: enough to pay for reading the model from memory.
-const BATCH_ROWS: usize = 48;
+const BATCH_ROWS: usize = 96;
 
 /// The part of a [`Model`] that differs between learners.
 pub trait Rule: Debug + Send + Sync + Sized + 'static {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use nalgebra::DMatrix;
 
-use crate::maths::add_outer_products;
+use crate::maths::add_inner_products;
 use crate::scaling::no_variation;
 use crate::{Kernel, Result, Scaler};
 
@@ -25,21 +25,25 @@ pub struct Products {
 impl Products {
     /// The Gram matrix of scaled rows.
     pub fn gram(scaler: &Scaler, rows: &[&[f64]]) -> Self {
-        let mut values = DMatrix::zeros(rows.len(), rows.len());
-        for start in (0..scaler.columns()).step_by(PANEL_COLUMNS) {
-            let width = PANEL_COLUMNS.min(scaler.columns() - start);
-            let (mut panel, mut scaled) = (DMatrix::zeros(rows.len(), width), vec![0.0; width]);
-            for (index, row) in rows.iter().enumerate() {
-                scaler.scale(&row[start..start + width], start, &mut scaled);
-                panel.row_mut(index).copy_from_slice(&scaled);
-            }
-            add_outer_products(&mut values, &panel);
-        }
-        Self::from_lower_triangle(values)
+        Self::of_panels(rows.len(), scaler.columns(), |row, start, scaled| {
+            scaler.scale(&rows[row][start..][..scaled.len()], start, scaled);
+        })
     }
 
-    /// A Gram matrix from its lower triangle.
-    pub fn from_lower_triangle(mut values: DMatrix<f64>) -> Self {
+    /// The Gram matrix of rows that `fill(row, first column, values)` writes a piece at a time.
+    pub fn of_panels(rows: usize, columns: usize, fill: impl Fn(usize, usize, &mut [f64])) -> Self {
+        let mut values = DMatrix::zeros(rows, rows);
+        let mut panel = DMatrix::zeros(0, 0);
+        for start in (0..columns).step_by(PANEL_COLUMNS) {
+            let width = PANEL_COLUMNS.min(columns - start);
+            if panel.nrows() != width {
+                panel = DMatrix::zeros(width, rows);
+            }
+            for (row, piece) in panel.as_mut_slice().chunks_mut(width).enumerate() {
+                fill(row, start, piece);
+            }
+            add_inner_products(&mut values, &panel);
+        }
         values.fill_upper_triangle_with_lower_triangle();
         let norms: Vec<f64> = values.diagonal().data.into();
         Self { values, basis_norms: norms.clone(), query_norms: norms }

@@ -27,11 +27,20 @@ pub fn transposed_product(a: &DMatrix<f64>, b: &DMatrix<f64>) -> DMatrix<f64> {
 
 /// Adds `a a'` to the lower triangle of `sum`, and leaves the rest alone.
 pub fn add_outer_products(sum: &mut DMatrix<f64>, a: &DMatrix<f64>) {
+    add_square(sum, view(a));
+}
+
+/// Adds `a' a` to the lower triangle of `sum`, and leaves the rest alone.
+pub fn add_inner_products(sum: &mut DMatrix<f64>, a: &DMatrix<f64>) {
+    add_square(sum, view(a).transpose());
+}
+
+fn add_square(sum: &mut DMatrix<f64>, a: MatRef<f64>) {
     use BlockStructure::{Rectangular, TriangularLower};
     for_each_block(sum, |start, block| {
         let width = block.ncols();
         let (square, below) = block.split_at_row_mut(start).1.split_at_row_mut(width);
-        let (own, later) = view(a).split_at_row(start).1.split_at_row(width);
+        let (own, later) = a.split_at_row(start).1.split_at_row(width);
         let (right, full) = (own.transpose(), Rectangular);
         triangular::matmul(
             square,

@@ -4,7 +4,7 @@ mod dense;
 mod pairwise;
 
 pub use dense::{
-    add_outer_products, add_to_diagonal, cholesky, eigen, inverse, product, solve, solve_lower,
-    transposed_product,
+    add_inner_products, add_outer_products, add_to_diagonal, cholesky, eigen, inverse, product,
+    solve, solve_lower, transposed_product,
 };
-pub use pairwise::{Combine, Real, pairwise, pairwise_at};
+pub use pairwise::{Combine, RUN_COLUMNS, Real, pairwise, pairwise_at, sum_of};

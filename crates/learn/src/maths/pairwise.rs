@@ -1,8 +1,9 @@
 //! One sum over the columns for every pair of rows: inner products, or sums of minima.
 //!
-//! A tile of 3 x 3 pairs stays in registers, so each loaded vector is used three times. Vectors
-//! have a fixed width, nothing is fused, and every pair is summed in the same order. A result
-//! therefore has the same bits on any CPU, and wherever its rows stand among the others.
+//! Each lane of a vector holds another right row, and the left rows' values are broadcast, so a
+//! tile of 6 left rows by 2 vectors stays in registers. Nothing is fused, and every pair is summed
+//! column by column. A result therefore has the same bits on any CPU, and wherever its rows stand
+//! among the others.
 
 use std::fmt::Debug;
 
@@ -12,13 +13,14 @@ use fearless_simd_macros::simd;
 
 use crate::Values;
 
-const TILE: usize = 3;
+/// Left rows in a tile.
+const TILE_ROWS: usize = 6;
 
-/// A tile's left rows, this many bytes of each, stay in the first-level cache.
-const RUN_BYTES: usize = 8192;
+/// Columns that are summed in the rows' own precision before the sum moves to `f64`.
+pub const RUN_COLUMNS: usize = 512;
 
-/// This many right rows stay in the second-level cache.
-const BLOCK_ROWS: usize = 48;
+/// Right rows that are packed at once. A run of them stays in the second-level cache.
+const BLOCK_ROWS: usize = 96;
 
 /// `f32` or `f64`.
 pub trait Real: SimdFloatElement + Debug + Default + Into<f64> + Send + Sync + 'static {
@@ -104,20 +106,28 @@ fn add_block<S: Simd, T: Real, const MINIMUM: bool>(
     columns: usize,
     sums: &mut [f64],
 ) {
-    let (height, width) = (left.len() / columns, right.len() / columns);
-    let run = RUN_BYTES / size_of::<T>();
-    for start in (0..columns).step_by(run) {
-        let length = run.min(columns - start);
-        for i in (0..height).step_by(TILE) {
+    let (height, width, lanes) = (left.len() / columns, right.len() / columns, T::Vector::<S>::LEN);
+    let zero = T::Vector::<S>::splat(simd, T::default());
+    let stride = RUN_COLUMNS.min(columns);
+    let mut packed = vec![[zero; 2]; width.div_ceil(2 * lanes) * stride];
+    for start in (0..columns).step_by(RUN_COLUMNS) {
+        let length = RUN_COLUMNS.min(columns - start);
+        for (j, row) in right.chunks(columns).enumerate() {
+            let panel = &mut packed[j / (2 * lanes) * stride..][..length];
+            for (vectors, &value) in panel.iter_mut().zip(&row[start..]) {
+                vectors[j / lanes % 2][j % lanes] = value;
+            }
+        }
+        for i in (0..height).step_by(TILE_ROWS) {
             // A tile that hangs over the edge repeats the last row.
-            let row = |k: usize| &left[(i + k).min(height - 1) * columns + start..][..length];
-            let a = [row(0), row(1), row(2)];
-            for j in (0..width).step_by(TILE) {
-                let row = |k: usize| &right[(j + k).min(width - 1) * columns + start..][..length];
-                let tile = tile::<S, T, MINIMUM>(simd, a, [row(0), row(1), row(2)]);
-                for (y, values) in tile.iter().enumerate().take(width - j) {
-                    for (x, value) in values.iter().enumerate().take(height - i) {
-                        sums[(j + y) * height + i + x] += value;
+            let row = |x: usize| &left[(i + x).min(height - 1) * columns + start..][..length];
+            let rows = std::array::from_fn(row);
+            for (j, panel) in (0..).step_by(2 * lanes).zip(packed.chunks(stride)) {
+                let tile = tile::<S, T, MINIMUM>(simd, rows, &panel[..length]);
+                for y in 0..(2 * lanes).min(width - j) {
+                    let run = &mut sums[(j + y) * height..][i..height];
+                    for (sum, vectors) in run.iter_mut().zip(&tile) {
+                        *sum += vectors[y / lanes][y % lanes].into();
                     }
                 }
             }
@@ -128,41 +138,29 @@ fn add_block<S: Simd, T: Real, const MINIMUM: bool>(
 #[simd]
 fn tile<S: Simd, T: Real, const MINIMUM: bool>(
     simd: S,
-    a: [&[T]; TILE],
-    b: [&[T]; TILE],
-) -> [[f64; TILE]; TILE] {
-    let lanes = T::Vector::<S>::LEN;
-    let mut vectors = [[T::Vector::<S>::splat(simd, T::default()); TILE]; TILE];
-    let [a0, a1, a2] = a.map(|row| row.chunks_exact(lanes));
-    let [b0, b1, b2] = b.map(|row| row.chunks_exact(lanes));
-    for (((((a0, a1), a2), b0), b1), b2) in a0.zip(a1).zip(a2).zip(b0).zip(b1).zip(b2) {
-        let load = |values| T::Vector::<S>::from_slice(simd, values);
-        let left = [load(a0), load(a1), load(a2)];
-        for (vectors, right) in vectors.iter_mut().zip([load(b0), load(b1), load(b2)]) {
-            for (vector, left) in vectors.iter_mut().zip(left) {
-                *vector += if MINIMUM { left.min(right) } else { left * right };
-            }
-        }
-    }
-    let tail = a[0].len() / lanes * lanes;
-    let mut sums = [[0.0; TILE]; TILE];
-    for y in 0..TILE {
-        for x in 0..TILE {
-            let mut values = [T::default(); 8];
-            vectors[y][x].store_slice(&mut values[..lanes]);
-            let half = |at: usize| values[at].into() + values[at + 4].into();
-            sums[y][x] = (half(0) + half(2)) + (half(1) + half(3));
-            for (&a, &b) in a[x][tail..].iter().zip(&b[y][tail..]) {
-                let (a, b): (f64, f64) = (a.into(), b.into());
-                sums[y][x] += if !MINIMUM {
-                    a * b
-                } else if a < b {
-                    a
-                } else {
-                    b
-                };
+    rows: [&[T]; TILE_ROWS],
+    panel: &[[T::Vector<S>; 2]],
+) -> [[T::Vector<S>; 2]; TILE_ROWS] {
+    let mut sums = [[T::Vector::<S>::splat(simd, T::default()); 2]; TILE_ROWS];
+    // Checking once here spares the loop its bounds checks.
+    assert!(rows.iter().all(|row| row.len() == panel.len()));
+    for (column, right) in panel.iter().enumerate() {
+        for (sums, row) in sums.iter_mut().zip(rows) {
+            let left = T::Vector::<S>::splat(simd, row[column]);
+            for (sum, &right) in sums.iter_mut().zip(right) {
+                *sum += if MINIMUM { left.min(right) } else { left * right };
             }
         }
     }
     sums
+}
+
+/// The sum of `term` over the values, in four chains so that additions do not wait for each other.
+pub fn sum_of<T: Real>(values: &[T], term: impl Fn(f64) -> f64) -> f64 {
+    let (fours, rest) = values.as_chunks::<4>();
+    let mut sums = [0.0; 4];
+    for four in fours {
+        (0..4).for_each(|chain| sums[chain] += term(four[chain].into()));
+    }
+    sums.into_iter().chain(rest.iter().map(|&value| term(value.into()))).sum()
 }

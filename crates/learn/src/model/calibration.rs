@@ -7,6 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::maths::sum_of;
 use crate::{Error, Prediction, Result};
 
 /// The share of rows like the training data that count as known.
@@ -78,8 +79,8 @@ impl Calibration {
         for run in probabilities.chunk_by_mut(|a, b| a == b) {
             run.fill((self.sharpness * (least - run[0])).exp());
         }
-        let total: f64 = probabilities.iter().sum();
-        probabilities.iter_mut().for_each(|probability| *probability /= total);
+        let share = sum_of(&probabilities, |weight| weight).recip();
+        probabilities.iter_mut().for_each(|probability| *probability *= share);
         Ok(Prediction { class, probabilities, novelty })
     }
 

@@ -1,0 +1,41 @@
+//! How settings are compared: by a smoothed count of errors on left-out rows.
+//!
+//! A row's margin is `(other - own) / (other + own)`, from its distances to its own class and to
+//! the nearest other. Its loss is `Phi(-margin / h)`, with Silverman's bandwidth
+//! `h = 1.06 sd(margins) N^-0.2`.
+
+use std::f64::consts::SQRT_2;
+
+use statrs::function::erf::erfc;
+use statrs::statistics::Statistics;
+
+/// Left-out rows, each as its squared distance to every class, and its own class.
+pub(super) type LeftOut = Vec<(Vec<f64>, usize)>;
+
+/// The loss on each left-out row.
+pub(super) struct Loss {
+    rows: Vec<f64>,
+    pub(super) mean: f64,
+}
+
+impl Loss {
+    pub(super) fn new(left_out: &LeftOut) -> Self {
+        let margin = |(squares, class): &(Vec<f64>, usize)| {
+            let others = squares[..*class].iter().chain(&squares[class + 1..]);
+            let (own, other) =
+                (squares[*class].sqrt(), others.copied().fold(f64::MAX, f64::min).sqrt());
+            (other - own) / (other + own)
+        };
+        let margins: Vec<f64> = left_out.iter().map(margin).collect();
+        let bandwidth = 1.06 * (&margins).std_dev().max(1e-12) * (margins.len() as f64).powf(-0.2);
+        let rows: Vec<f64> =
+            margins.iter().map(|margin| erfc(margin / bandwidth / SQRT_2) / 2.0).collect();
+        Self { mean: (&rows).mean(), rows }
+    }
+
+    /// Whether this loss is the lower by more than a standard error of the paired differences.
+    pub(super) fn clearly_beats(&self, other: &Self) -> bool {
+        let gains = other.rows.iter().zip(&self.rows).map(|(old, new)| old - new);
+        other.mean - self.mean > gains.std_dev() / (self.rows.len() as f64).sqrt()
+    }
+}

@@ -1,0 +1,169 @@
+//! Weights for columns that separate the classes on their own.
+//!
+//! With `F` a column's between-class over its within-class scatter, its squared weight is
+//! `1 + F² / mean(F²)`. Half of the total variance thus stays where it was, and half moves to the
+//! most telling columns. That helps when few columns matter and hurts when all matter a little,
+//! so inner folds decide, with the weights fitted again in each.
+
+use chromarank_learn::gram::Products;
+use chromarank_learn::{Result, Scaler, Subset};
+use nalgebra::DMatrix;
+
+use super::Cell;
+use super::exact::System;
+use super::loss::{LeftOut, Loss};
+
+const FOLDS: usize = 5;
+
+/// Rows enough to see whether weights help.
+const TRIAL_ROWS: usize = 240;
+
+/// Keeps `F` finite for a column that is constant within each class.
+const WITHIN_FLOOR: f64 = 1e-3;
+
+/// Column weights that were found to help.
+pub(super) struct Weighting {
+    weights: Vec<f64>,
+    seed: u64,
+    /// The plain cell's left-out distances, if the trial was on all rows.
+    trial: Option<LeftOut>,
+}
+
+impl Weighting {
+    pub(super) fn if_helpful(scaler: &Scaler, train: &Subset, seed: u64) -> Option<Self> {
+        if train.class_count() < 2 || train.columns() < 2 {
+            return None;
+        }
+        let sample = train.select(&train.sample(TRIAL_ROWS.max(4 * train.class_count()), seed));
+        let folds = Folds::new(scaler, &sample, seed);
+        let gram = folds.gram(&vec![1.0; train.columns()]);
+        // A fold too degenerate to fit is no evidence for weights.
+        let plain = folds.left_out(Cell::PLAIN, |_| gram.clone()).ok()?;
+        let weighted = folds.left_out_weighted(Cell::PLAIN).ok()?;
+        (Loss::new(&weighted).mean < Loss::new(&plain).mean).then(|| {
+            let mut sums = Sums::new(train);
+            let mut scaled = vec![0.0; train.columns()];
+            for (row, &class) in train.rows().iter().zip(train.classes()) {
+                scaler.scale(row, 0, &mut scaled);
+                sums.add(&scaled, class);
+            }
+            let trial = (sample.rows().len() == train.rows().len()).then_some(weighted);
+            Self { weights: sums.weights(), seed, trial }
+        })
+    }
+
+    pub(super) fn apply(&self, scaler: &Scaler) -> Result<Scaler> {
+        scaler.clone().weighted(&self.weights).normalised()
+    }
+
+    /// Distances on inner folds of the rows that the weights were found for.
+    pub(super) fn left_out(self, scaler: &Scaler, train: &Subset, cell: Cell) -> Result<LeftOut> {
+        match self.trial {
+            Some(trial) if cell == Cell::PLAIN => Ok(trial),
+            _ => Folds::new(scaler, train, self.seed).left_out_weighted(cell),
+        }
+    }
+}
+
+/// Scaled rows, one a matrix column, and the inner folds of them.
+struct Folds<'a> {
+    train: &'a Subset<'a>,
+    scaled: DMatrix<f64>,
+    held_out: Vec<Vec<usize>>,
+}
+
+impl<'a> Folds<'a> {
+    fn new(scaler: &Scaler, train: &'a Subset<'a>, seed: u64) -> Self {
+        let mut scaled = DMatrix::zeros(train.columns(), train.rows().len());
+        for (row, scaled) in
+            train.rows().iter().zip(scaled.as_mut_slice().chunks_mut(train.columns()))
+        {
+            scaler.scale(row, 0, scaled);
+        }
+        Self { train, scaled, held_out: train.inner_folds(FOLDS, seed) }
+    }
+
+    fn left_out_weighted(&self, cell: Cell) -> Result<LeftOut> {
+        self.left_out(cell, |rest| {
+            let mut sums = Sums::new(self.train);
+            for &row in rest {
+                sums.add(self.scaled.column(row).as_slice(), self.train.classes()[row]);
+            }
+            self.gram(&sums.weights())
+        })
+    }
+
+    /// `gram` gives the Gram matrix of all rows, knowing the classes of only the listed ones.
+    fn left_out(&self, cell: Cell, gram: impl Fn(&[usize]) -> Products) -> Result<LeftOut> {
+        let mut left_out = Vec::new();
+        for fold in &self.held_out {
+            let rest = self.train.complement(fold);
+            let (gram, members) = (gram(&rest), self.train.select(&rest).members());
+            let metric =
+                System::of_cell(&gram.select(&rest, &rest), &members, cell)?.metric(cell.alpha)?;
+            let squares = metric.squared_distances(&gram.select(&rest, fold).through(cell.kernel));
+            left_out.extend(self.train.select(fold).label(squares));
+        }
+        Ok(left_out)
+    }
+
+    fn gram(&self, weights: &[f64]) -> Products {
+        Products::of_panels(self.scaled.ncols(), weights.len(), |row, start, values| {
+            let weighted =
+                self.scaled.column(row).data.into_slice()[start..].iter().zip(&weights[start..]);
+            values.iter_mut().zip(weighted).for_each(|(value, (x, weight))| *value = x * weight);
+        })
+    }
+}
+
+/// Each column's sum in each class, and its sum of squares.
+struct Sums {
+    counts: Vec<f64>,
+    of_class: Vec<Vec<f64>>,
+    squares: Vec<f64>,
+}
+
+impl Sums {
+    fn new(train: &Subset) -> Self {
+        let (classes, squares) = (train.class_count(), vec![0.0; train.columns()]);
+        Self { counts: vec![0.0; classes], of_class: vec![squares.clone(); classes], squares }
+    }
+
+    fn add(&mut self, row: &[f64], class: usize) {
+        self.counts[class] += 1.0;
+        for ((sum, square), value) in
+            self.of_class[class].iter_mut().zip(&mut self.squares).zip(row)
+        {
+            *sum += value;
+            *square += value * value;
+        }
+    }
+
+    /// Weights under which the total variance is 1.
+    fn weights(&self) -> Vec<f64> {
+        let count: f64 = self.counts.iter().sum();
+        let column = |(j, square): (usize, &f64)| {
+            let classes = self.of_class.iter().zip(&self.counts);
+            let (sum, fitted) = classes.fold((0.0, 0.0), |(sum, fitted), (sums, count)| {
+                (sum + sums[j], fitted + sums[j] * sums[j] / count)
+            });
+            let (total, between) = (square - sum * sum / count, fitted - sum * sum / count);
+            // What is left of a constant column is rounding error.
+            match total > 1e-12 * square {
+                true => {
+                    (total / count, (between / (total - between + WITHIN_FLOOR * total)).powi(2))
+                }
+                false => (0.0, 0.0),
+            }
+        };
+        let (variances, relevances): (Vec<f64>, Vec<f64>) =
+            self.squares.iter().enumerate().map(column).unzip();
+        let plain = variances.iter().sum::<f64>().max(1e-100);
+        let weighted =
+            variances.iter().zip(&relevances).map(|(v, r)| v * r).sum::<f64>().max(1e-100);
+        relevances
+            .iter()
+            .map(|relevance| (0.5 / plain + 0.5 * relevance / weighted).sqrt())
+            .collect()
+    }
+}
