@@ -123,11 +123,14 @@ impl Meaning {
     fn is_no_data<T: Sample>(&self, colour: &[T]) -> bool {
         let Some(mut marker) = self.no_data else { return false };
         if size_of::<T>() == size_of::<f32>() {
-            // The marker is kept as decimal text, often with too few or too many digits.
-            marker = marker.clamp(f32::MIN.into(), f32::MAX.into()) as f32 as f64;
+            marker = f64::from(marker as f32);
         }
         let mut values = colour.iter().map(|&value| value.into());
-        let marked = |value: f64| value == marker || value.is_nan();
+        // The extremes of `f32` are common markers, and their decimal text is often rounded.
+        let is_extreme = |value: f64| value.abs() > 3.4e38;
+        let marked = |value: f64| {
+            value == marker || value.is_nan() || (is_extreme(marker) && is_extreme(value))
+        };
         // Eight bits have no value to spare: pure red is not missing its green.
         if size_of::<T>() == 1 { values.all(marked) } else { values.any(marked) }
     }

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use std::collections::HashSet;
 
 const BATCH_CELLS: usize = 1 << 16;
+const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 pub(super) fn read(
     sheet: Sheet,
@@ -43,6 +44,9 @@ fn samples_in_rows(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Pr
     if sheet.short_header && roles.name == Some(0) && !rows.iter().all(|name| seen.insert(name)) {
         refuse!("the header has one cell fewer than the rows; name every column");
     }
+    if let (Some(total), Some(line)) = (summary(&rows).or(summary(&labels)), lines.last()) {
+        refuse!("row {line} is called `{total}`, so it seems to sum up the others; remove it");
+    }
     let place = |index: usize| format!("row {}", lines[index]);
     Ok(Table {
         columns: roles.numbers.iter().map(|&column| sheet.names[column].clone()).collect(),
@@ -51,6 +55,13 @@ fn samples_in_rows(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Pr
         groups: filled(groups, "group", place)?,
         values,
     })
+}
+
+/// The name or label of a last row that a spreadsheet has worked out from the others.
+fn summary(texts: &[String]) -> Option<&String> {
+    let (last, others) = texts.split_last()?;
+    let word = last.trim_end_matches(':').to_ascii_lowercase();
+    (SUMMARIES.contains(&word.as_str()) && !others.contains(last)).then_some(last)
 }
 
 fn samples_in_columns(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Problem> {

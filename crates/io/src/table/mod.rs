@@ -62,13 +62,13 @@ impl Table {
             Source::Matrices(matrices) => Ok((matrix::read(matrices, own)?, false)),
         })?;
         in_file(path, || {
-            if table.values.is_empty() && (table.rows.is_empty() || options.columns.is_none()) {
+            if let Some(wanted) = &options.columns {
+                table.select(wanted, has_header)?;
+            }
+            if table.values.is_empty() {
                 refuse!("has no numbers; a table needs a row a sample and a numeric column");
             }
-            match &options.columns {
-                Some(wanted) => table.select(wanted, has_header),
-                None => Ok(()),
-            }
+            Ok(())
         })?;
         if let Some(label_sheet) = label_sheet {
             label_sheet.join(&mut table)?;
@@ -106,7 +106,7 @@ impl Table {
         if let Some(name) = wanted.iter().find(|name| !places[name].is_empty()) {
             refuse!("has more columns called `{name}` than the model; remove the extra ones");
         }
-        let (rows, mut row) = (self.values.len() / width, Vec::new());
+        let (rows, mut row) = (self.values.len() / width.max(1), Vec::new());
         for index in 0..rows {
             row.clear();
             row.extend(order.iter().map(|place| self.values[index * width + place]));

@@ -9,35 +9,20 @@ use crate::{Problem, Result, TableOptions};
 use std::collections::HashSet;
 
 /// Names of columns that identify a sample, and must not be learnt from even if they are numbers.
-const IDENTIFIERS: [&str; 19] = [
-    "path",
-    "id",
-    "name",
-    "sample",
-    "samplename",
-    "sample_name",
-    "sample name",
-    "sampleid",
-    "file",
-    "filename",
-    "row",
-    "index",
-    "patient",
-    "patientid",
-    "subject",
-    "no.",
-    "#",
-    "unnamed: 0",
-    "...1",
-];
+const IDENTIFIERS: &str = "path|id|name|sample|samplename|sample_name|sample name|sampleid|file|\
+    filename|row|index|patient|patientid|subject|no.|#|unnamed: 0|...1";
 /// Columns that say which part of the image at `path` a row describes.
-const PARTS: [&str; 7] = ["mask", "region", "cell", "x", "y", "width", "height"];
+const PARTS: &str = "mask|region|cell|x|y|width|height";
+/// Columns of free text. Any other text may be a category, which the user must decide about.
+const NOTES: &str = "note|notes|remark|remarks|comment|comments|description";
+
+fn is_among(name: &str, list: &str) -> bool {
+    list.split('|').any(|known| name.eq_ignore_ascii_case(known))
+}
 
 pub(crate) fn is_identifier(name: &str) -> bool {
-    let ends_with =
-        |end: &[u8]| name.as_bytes().last_chunk::<3>().is_some_and(|e| e.eq_ignore_ascii_case(end));
-    IDENTIFIERS.iter().any(|known| name.eq_ignore_ascii_case(known))
-        || [b"_id", b" id", b".id", b"-id"].iter().any(|end| ends_with(*end))
+    is_among(name, IDENTIFIERS)
+        || name.rsplit_once(['_', ' ', '.', '-']).is_some_and(|(_, end)| is_among(end, "id"))
 }
 
 /// Columns, by their place in the sheet.
@@ -63,6 +48,8 @@ impl Roles {
         let start = first_used(sheet);
         for (column, name) in sheet.names.iter().enumerate() {
             let is_wanted = wanted.as_ref().map(|wanted| wanted.contains(name.as_str()));
+            let is_part = has_paths && is_among(name, PARTS);
+            let is_note = is_among(name, NOTES) && !sheet.first_cells(column).any(is_number);
             if options.sets_aside(name) {
                 continue;
             } else if is_wanted == Some(true) {
@@ -73,7 +60,7 @@ impl Roles {
                 identifiers.push(column);
             } else if name.is_empty() {
                 roles.blank.push(column);
-            } else if is_wanted.is_none() && !(has_paths && PARTS.contains(&name.as_str())) {
+            } else if is_wanted.is_none() && !is_part && !is_note {
                 roles.numbers.push(column);
             }
         }
@@ -127,7 +114,13 @@ pub(super) fn has_samples_in_columns(
         here.iter().any(|name| is_sign(name)) && !there.iter().any(|name| is_sign(name))
     };
     let header = &sheet.names[start..];
+    // A header of classes repeats itself, while the names of features down the side do not.
+    let header_is_labels = header.first().is_some_and(|corner| options.is_label(corner))
+        && holds_names(sheet, start)
+        && header.iter().collect::<HashSet<_>>().len() * 2 <= header.len() + 2
+        && header.len() > 3;
     options.samples_in_columns
+        || header_is_labels
         || sheet.has_header
             && (only_in(&side, header, &|name| options.is_label(name))
                 || label_sheet.is_some_and(|all| only_in(header, &side, &|name| all.lists(name)))
@@ -147,7 +140,7 @@ pub(super) fn first_used(sheet: &Sheet) -> usize {
     (0..sheet.names.len()).find(is_used).unwrap_or(0)
 }
 
-/// Text that never repeats. Text that does is a category, which the user must decide about.
+/// Text that never repeats.
 fn holds_names(sheet: &Sheet, column: usize) -> bool {
     let mut seen = HashSet::new();
     sheet.first_cells(column).all(|cell| is_text(cell) && seen.insert(cell))

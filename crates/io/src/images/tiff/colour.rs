@@ -19,7 +19,7 @@ const YCBCR_COEFFICIENTS: Tag = Tag::Unknown(529);
 const REFERENCE_BLACK_WHITE: Tag = Tag::Unknown(532);
 
 /// The meaning, and the samples that it speaks of: colour, then alpha.
-pub(super) fn read(tags: &mut Tags, layout: &Layout) -> Result<(Meaning, Vec<usize>), Problem> {
+pub(super) fn read(tags: &Tags, layout: &Layout) -> Result<(Meaning, Vec<usize>), Problem> {
     let extra: Vec<u16> = tags.numbers(Tag::ExtraSamples)?;
     let mut samples = Vec::from_iter(0..layout.samples);
     let alpha = (samples.iter().skip(1).rev().zip(extra.iter().rev()))
@@ -40,7 +40,7 @@ pub(super) fn read(tags: &mut Tags, layout: &Layout) -> Result<(Meaning, Vec<usi
     Ok((meaning, samples))
 }
 
-fn colours(tags: &mut Tags, layout: &Layout, channels: usize) -> Result<Colours, Problem> {
+fn colours(tags: &Tags, layout: &Layout, channels: usize) -> Result<Colours, Problem> {
     let (bits, unsigned) = (layout.numbers.bits, layout.numbers.kind == Kind::Unsigned);
     let photometric = tags.number_or(Tag::PhotometricInterpretation, BLACK_IS_ZERO)?;
     Ok(match (photometric, channels) {
@@ -81,7 +81,7 @@ fn colours(tags: &mut Tags, layout: &Layout, channels: usize) -> Result<Colours,
     })
 }
 
-fn palette(tags: &mut Tags) -> Result<Palette, Problem> {
+fn palette(tags: &Tags) -> Result<Palette, Problem> {
     let map: Vec<u16> = tags.numbers(Tag::ColorMap)?;
     // Entries should fill 16 bits, but some writers store 8.
     let shift = if map.iter().all(|&entry| entry < 256) { 0 } else { 8 };
@@ -90,8 +90,8 @@ fn palette(tags: &mut Tags) -> Result<Palette, Problem> {
     Ok(Palette::opaque((0..count).map(colour)))
 }
 
-fn is_plain_ycbcr(tags: &mut Tags) -> Result<bool, Problem> {
-    let mut is_usual = |tag, usual: &[f64]| -> Result<bool, Problem> {
+fn is_plain_ycbcr(tags: &Tags) -> Result<bool, Problem> {
+    let is_usual = |tag, usual: &[f64]| -> Result<bool, Problem> {
         Ok(tags.reals(tag)?.iter().zip(usual).all(|(found, usual)| (found - usual).abs() < 1e-3))
     };
     Ok(is_usual(YCBCR_COEFFICIENTS, &[0.299, 0.587, 0.114])?

@@ -24,7 +24,7 @@ pub(super) enum Compression {
 }
 
 impl Compression {
-    pub(super) fn read(tags: &mut Tags, planar: bool) -> Result<Self, Problem> {
+    pub(super) fn read(tags: &Tags, planar: bool) -> Result<Self, Problem> {
         let refused =
             |name: &str| Err(Problem::Unsupported(format!("{name} compression in a TIFF")));
         let bits = tags.number_or(Tag::BitsPerSample, 1)?;

@@ -20,7 +20,7 @@ pub struct Georeference {
 }
 
 impl Georeference {
-    pub(super) fn read(tags: &mut Tags) -> Result<Option<Self>, Problem> {
+    pub(super) fn read(tags: &Tags) -> Result<Option<Self>, Problem> {
         let found = Self {
             pixel_scale: tags.reals(Tag::ModelPixelScaleTag)?,
             tie_points: tags.reals(Tag::ModelTiepointTag)?,

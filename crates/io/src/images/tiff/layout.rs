@@ -42,8 +42,8 @@ pub(super) struct Chunk {
 }
 
 impl Layout {
-    pub(super) fn read(tags: &mut Tags, length: u64, memory_limit: usize) -> Result<Self, Problem> {
-        let mut size = |tag, default| tags.number_or::<u32>(tag, default).map(|size| size as usize);
+    pub(super) fn read(tags: &Tags, memory_limit: usize) -> Result<Self, Problem> {
+        let size = |tag, default| tags.number_or::<u32>(tag, default).map(|size| size as usize);
         let (width, height) = (size(Tag::ImageWidth, 0)?, size(Tag::ImageLength, 0)?);
         let samples = size(Tag::SamplesPerPixel, 1)?;
         check_image(width, height, samples)?;
@@ -68,7 +68,7 @@ impl Layout {
             chunk_width,
             chunk_height,
             part_height: chunk_height,
-            extents: read_extents(tags, length)?,
+            extents: read_extents(tags)?,
         };
         if matches!(layout.compression, Compression::None) && !tiled {
             layout.part_height = chunk_height.min(SHORT_STRIP.div_ceil(layout.row_bytes()));
@@ -79,10 +79,10 @@ impl Layout {
 
     fn check(&self, memory_limit: usize) -> Result<(), Problem> {
         let planes = self.samples / self.chunk_samples();
+        check_memory(&[self.chunk_width, self.part_height, self.pixel_bytes()], memory_limit)?;
         if self.chunk_height == 0 || self.extents.len() != planes * self.across() * self.down() {
             return Err(Problem::damaged("its strips or tiles do not cover the image"));
         }
-        check_memory(&[self.chunk_width, self.part_height, self.pixel_bytes()], memory_limit)?;
         let is_short = |(index, extent): (usize, &Range<u64>)| {
             let top = index / self.across() % self.down() * self.chunk_height;
             let rows = self.chunk_height.min(self.height - top);
@@ -144,14 +144,15 @@ impl Layout {
     }
 }
 
-fn read_extents(tags: &mut Tags, length: u64) -> Result<Vec<Range<u64>>, Problem> {
+fn read_extents(tags: &Tags) -> Result<Vec<Range<u64>>, Problem> {
+    // Early writers listed tiles under the tags of strips.
     let (offsets, counts) = match tags.has(Tag::TileOffsets) {
         true => (Tag::TileOffsets, Tag::TileByteCounts),
         false => (Tag::StripOffsets, Tag::StripByteCounts),
     };
     let extent = |(offset, count): (u64, u64)| match offset.checked_add(count) {
         // A sparse file leaves a chunk out by setting both to 0.
-        Some(end) if end <= length && (offset == 0) == (count == 0) => Ok(offset..end),
+        Some(end) if end <= tags.file.length && (offset == 0) == (count == 0) => Ok(offset..end),
         _ => Err(Problem::damaged("a strip or tile lies outside the file")),
     };
     tags.numbers(offsets)?.into_iter().zip(tags.numbers(counts)?).map(extent).collect()

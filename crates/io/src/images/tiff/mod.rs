@@ -1,7 +1,7 @@
 //! TIFF, read a chunk (a tile or a strip) at a time.
 //!
-//! The `tiff` crate reads the tags. Chunks are decoded here, so that threads share the work and
-//! every layout goes one way: `compression`, then `numbers`, then the `cache`.
+//! `pages` chooses a directory of `tags`, which give its `layout` and its `colour`. Each of its
+//! `chunks` then goes one way, on any thread: `compression`, `numbers`, the `cache`.
 
 mod cache;
 mod chunks;
@@ -16,7 +16,6 @@ mod tags;
 use super::meaning::{Alpha, Meaning};
 use super::orientation::Orientation;
 use super::pixels::{Pixels, Sample};
-use crate::error::contained;
 use crate::{Problem, ReadOptions, Result};
 use chromarank_colour::{Depth, Rect, with_samples};
 use chunks::Chunks;
@@ -46,19 +45,16 @@ impl Tiff {
         options: &ReadOptions,
     ) -> Result<(Self, Meaning, Orientation), Problem> {
         let memory_limit = options.memory_limit;
-        let mut tag_file = contained(|| TagFile::new(&file))?;
-        let (page, mask_page) = pages::choose(&mut tag_file, options.page)?;
-
-        let tags = &mut tag_file.tags(&page);
-        let layout = Layout::read(tags, length, memory_limit)?;
+        let (tags, mask_page) = &pages::choose(TagFile::new(&file, length)?, options.page)?;
+        let layout = Layout::read(tags, memory_limit)?;
         let (mut meaning, samples) = colour::read(tags, &layout)?;
         let orientation = Orientation::from_tag(tags.number_or(Tag::Orientation, 1)?);
         let georeference = Georeference::read(tags)?;
         let image = Chunks::new(layout, meaning.no_data.unwrap_or(0.0), memory_limit);
 
         let mut transparency = None;
-        if let Some(mask_page) = mask_page.filter(|_| meaning.alpha.is_none()) {
-            let layout = Layout::read(&mut tag_file.tags(&mask_page), length, memory_limit)?;
+        if let Some(mask_page) = mask_page.as_ref().filter(|_| meaning.alpha.is_none()) {
+            let layout = Layout::read(mask_page, memory_limit)?;
             if layout.numbers.depth() != Depth::U8 {
                 return Err(Problem::Unsupported("a transparency mask of over 8 bits".into()));
             }

@@ -33,7 +33,7 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
-    pub(super) fn read(tags: &mut Tags) -> Result<Self, Problem> {
+    pub(super) fn read(tags: &Tags) -> Result<Self, Problem> {
         let bits = tags.number_or(Tag::BitsPerSample, 1)?;
         let kind = match (tags.number_or(Tag::SampleFormat, 1)?, bits) {
             (1 | 4, 1..=16 | 32 | 64) => Kind::Unsigned,
@@ -50,7 +50,7 @@ impl Numbers {
             3 if kind == Kind::Float => Predictor::BytePlanes,
             code => return Err(Problem::Unsupported(format!("TIFF predictor {code} here"))),
         };
-        let foreign_order = tags.big_endian != cfg!(target_endian = "big");
+        let foreign_order = tags.file.big_endian != cfg!(target_endian = "big");
         Ok(Self { kind, bits, predictor, foreign_order })
     }
 

@@ -1,17 +1,16 @@
 //! Which of a TIFF's images to read. Pyramid levels and previews may be passed over; pages may not.
 
-use super::tags::TagFile;
+use super::tags::{TagFile, Tags};
 use crate::error::refuse;
 use crate::{Problem, Result};
 use std::collections::{HashSet, VecDeque};
-use tiff::Directory;
-use tiff::tags::{IfdPointer, Tag};
+use tiff::tags::Tag;
 
 const REDUCED: u32 = 1;
 const TRANSPARENCY: u32 = 4;
 
 struct Page {
-    pointer: IfdPointer,
+    pointer: u64,
     size: (u32, u32),
     tiled: bool,
     flags: u32,
@@ -29,13 +28,14 @@ impl Page {
 
 /// The directories of the page to read, and of its transparency mask.
 pub(super) fn choose(
-    file: &mut TagFile,
+    file: TagFile,
     chosen: Option<usize>,
-) -> Result<(Directory, Option<Directory>), Problem> {
+) -> Result<(Tags, Option<Tags>), Problem> {
     let (masks, pages): (Vec<_>, Vec<_>) =
         list(file)?.into_iter().partition(|page| page.flags & TRANSPARENCY != 0);
     let count = pages.len();
     let page = match chosen {
+        _ if count == 0 => return Err(Problem::damaged("it has no image")),
         Some(number) if (1..=count).contains(&number) => &pages[number - 1],
         Some(number) => refuse!("has no page {number}; give --page a number from 1 to {count}"),
         None => match only_page(&pages) {
@@ -44,7 +44,7 @@ pub(super) fn choose(
         },
     };
     let directory = file.directory(page.pointer)?;
-    if chosen.is_none() && is_stack(&file.tags(&directory).text(Tag::ImageDescription)?) {
+    if chosen.is_none() && is_stack(&directory.text(Tag::ImageDescription)?) {
         refuse!("is a stack of images behind one page; read the first with --page 1");
     }
     // A mask follows its page, though not always at once.
@@ -66,23 +66,22 @@ fn is_stack(description: &str) -> bool {
 }
 
 /// The main chain of images, then those that hang from it.
-fn list(file: &mut TagFile) -> Result<Vec<Page>, Problem> {
+fn list(file: TagFile) -> Result<Vec<Page>, Problem> {
     let (mut pages, mut seen) = (Vec::new(), HashSet::new());
-    let mut queue = VecDeque::from_iter(file.first());
+    let mut queue = VecDeque::from([file.first]);
     while let Some(pointer) = queue.pop_front() {
-        if !seen.insert(pointer.0) {
+        if pointer == 0 || !seen.insert(pointer) {
             continue;
         }
-        let directory = file.directory(pointer)?;
-        let mut tags = file.tags(&directory);
+        let tags = file.directory(pointer)?;
         pages.push(Page {
             pointer,
             size: (tags.number_or(Tag::ImageWidth, 0)?, tags.number_or(Tag::ImageLength, 0)?),
             tiled: tags.has(Tag::TileWidth),
             flags: tags.number_or(Tag::NewSubfileType, 0)?,
         });
-        queue.extend(tags.numbers(Tag::SubIfd)?.into_iter().filter(|&at| at > 0).map(IfdPointer));
-        directory.next().into_iter().for_each(|next| queue.push_front(next));
+        queue.extend(tags.numbers::<u64>(Tag::SubIfd)?);
+        queue.push_front(tags.next);
     }
     Ok(pages)
 }

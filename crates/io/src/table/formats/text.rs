@@ -72,12 +72,14 @@ fn choose_delimiter(sample: &[u8]) -> u8 {
         let rows: Vec<_> = rows.filter(|row| row.len() > 1).collect();
         let numbers = rows.iter().flatten().filter(|cell| is_number(cell)).count();
         let alike = rows.windows(2).filter(|pair| pair[0].len() == pair[1].len()).count();
-        (numbers, alike, rows.iter().map(ByteRecord::len).sum::<usize>())
+        (numbers, alike, rows.iter().flatten().filter(|cell| !cell.is_empty()).count())
     };
     let present = b"|,;\t".iter().copied().filter(|delimiter| sample.contains(delimiter));
     match present.collect::<Vec<_>>()[..] {
         // Spaces also occur in a lone column of names, so they need rows of numbers.
-        [] if matches!(score(b' '), (numbers, _, cells) if numbers * 2 >= cells) => b' ',
+        [] if matches!(score(b' '), (numbers, _, cells) if numbers * 2 >= cells && numbers > 1) => {
+            b' '
+        }
         [] => b',',
         [only] => only,
         ref several => several.iter().copied().max_by_key(|&it| score(it)).unwrap_or(b','),
