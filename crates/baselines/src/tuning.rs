@@ -79,7 +79,7 @@ impl Grid {
             .collect()
     }
 
-    /// Fits the setting that gets the most left-out rows right, the first of them in a tie.
+    /// Fits the setting that gets the most left-out rows right.
     pub(crate) fn tune<R: Rule>(
         &self,
         gram: &Products,
@@ -89,8 +89,9 @@ impl Grid {
     ) -> Result<(R, Calibration)> {
         let folds =
             if self.inner_folds { train.inner_folds(INNER_FOLDS, seed) } else { Vec::new() };
-        // With no folds to judge by, the middle strength is the safest.
-        let mut best = ((self.kernels[0], self.strengths[self.strengths.len() / 2]), Vec::new());
+        // Where the folds cannot tell, the middle strength is the safest.
+        let middle = self.strengths[self.strengths.len() / 2];
+        let mut best = ((self.kernels[0], middle), Vec::new());
         if !folds.is_empty() {
             let trial = |&(kernel, strength): &(Kernel, f64)| {
                 let fit = |gram: &Products, rest: &Subset| fit(gram, rest, kernel, strength);
@@ -102,7 +103,9 @@ impl Grid {
             let trials = settings
                 .chunks(together)
                 .flat_map(|some| some.par_iter().filter_map(trial).collect::<Vec<_>>());
-            best = trials.min_by_key(|(_, left_out)| errors(left_out)).unwrap_or(best);
+            best = trials
+                .min_by_key(|(setting, left_out)| (errors(left_out), setting.1 != middle))
+                .unwrap_or(best);
         }
         let ((kernel, strength), left_out) = best;
         let rule = fit(gram, train, kernel, strength)?;

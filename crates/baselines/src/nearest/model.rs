@@ -10,7 +10,7 @@ use super::search::{Neighbours, calibrate};
 const NAME: &str = "nearest";
 
 /// Queries that are scaled at once.
-const BATCH_ROWS: usize = 1536;
+const BATCH_ROWS: usize = 1152;
 
 /// Scaled values are cut off here, so that their sums fit in `f32`.
 const MAX_SCALED: f64 = 1e30;

@@ -1,10 +1,12 @@
 //! L1 distances in single precision, and how wrong they can be.
 
+use std::ops::Range;
+
 use chromarank_learn::maths::{Combine, RUN_COLUMNS, pairwise, sum_of};
 use rayon::prelude::*;
 
-/// Rows on each side of one block of distances.
-pub(super) const BLOCK_ROWS: usize = 96;
+/// Rows whose distances one task computes.
+const BLOCK_ROWS: usize = 96;
 
 /// The kernel adds a run of terms in `f32`, and a distance is twice such a sum. That bounds its
 /// error by this share of the two rows' summed magnitudes.
@@ -24,12 +26,13 @@ impl Block {
         Self { sums: values.chunks(rows[0].len()).map(sum).collect(), values }
     }
 
-    /// For each row of `other`, its distance to each of these rows.
-    pub(super) fn distances(&self, other: &Self) -> Vec<f32> {
+    /// For each of the rows `theirs` of `other`, its distances to the first `count` of these.
+    pub(super) fn distances(&self, count: usize, other: &Self, theirs: Range<usize>) -> Vec<f32> {
         let columns = self.values.len() / self.sums.len();
-        let minima = pairwise(Combine::Minimum, &self.values, &other.values, columns);
+        let right = &other.values[theirs.start * columns..theirs.end * columns];
+        let minima = pairwise(Combine::Minimum, &self.values[..count * columns], right, columns);
         let mut distances = Vec::with_capacity(minima.len());
-        for (minima, other) in minima.chunks(self.sums.len()).zip(&other.sums) {
+        for (minima, other) in minima.chunks(count).zip(&other.sums[theirs]) {
             let distance =
                 |(minimum, own): (&f64, &f64)| (own + other - 2.0 * minimum).max(0.0) as f32;
             distances.extend(minima.iter().zip(&self.sums).map(distance));
@@ -46,14 +49,12 @@ pub(super) fn error_bound(row: &[f64]) -> f64 {
 /// The symmetric matrix of all distances. Each pair is computed once.
 pub(super) fn all_distances(rows: &[&[f64]]) -> Vec<f32> {
     let count = rows.len();
-    let blocks: Vec<Block> = rows.par_chunks(BLOCK_ROWS).map(Block::new).collect();
-    let mut matrix = vec![0.0; count * count];
+    let (block, mut matrix) = (Block::new(rows), vec![0.0; count * count]);
     matrix.par_chunks_mut(BLOCK_ROWS * count).enumerate().with_max_len(1).for_each(|(at, band)| {
-        for (before, block) in blocks[..=at].iter().enumerate() {
-            let distances = block.distances(&blocks[at]);
-            for (row, part) in band.chunks_mut(count).zip(distances.chunks(block.sums.len())) {
-                row[before * BLOCK_ROWS..][..part.len()].copy_from_slice(part);
-            }
+        let end = count.min((at + 1) * BLOCK_ROWS);
+        let distances = block.distances(end, &block, at * BLOCK_ROWS..end);
+        for (row, part) in band.chunks_mut(count).zip(distances.chunks(end)) {
+            row[..end].copy_from_slice(part);
         }
     });
     for start in (0..count).step_by(BLOCK_ROWS) {

@@ -3,7 +3,10 @@
 use chromarank_learn::{Calibration, Scores, Subset};
 use rayon::prelude::*;
 
-use super::screen::{BLOCK_ROWS, Block};
+use super::screen::{Block, error_bound};
+
+/// Rows on each side of one block of distances.
+const BLOCK_ROWS: usize = 288;
 
 /// At most this many training rows are left out in turn to calibrate.
 const CALIBRATION_ROWS: usize = 300;
@@ -13,7 +16,7 @@ pub(super) struct Neighbours<'a> {
     pub(super) rows: &'a [&'a [f64]],
     pub(super) classes: &'a [usize],
     pub(super) class_count: usize,
-    /// The largest [`error_bound`](super::screen::error_bound) of a row.
+    /// The largest [`error_bound`] of a row.
     pub(super) error: f64,
 }
 
@@ -30,7 +33,7 @@ impl Neighbours<'_> {
             let (block, first) = (Block::new(queries), at * BLOCK_ROWS);
             let mut minima = vec![f32::INFINITY; queries.len() * self.class_count];
             for (start, rows) in (0..).step_by(BLOCK_ROWS).zip(self.rows.chunks(BLOCK_ROWS)) {
-                let distances = Block::new(rows).distances(&block);
+                let distances = Block::new(rows).distances(rows.len(), &block, 0..queries.len());
                 let runs = minima.chunks_mut(self.class_count).zip(distances.chunks(rows.len()));
                 for (query, (minima, distances)) in (first..).zip(runs) {
                     for (row, &distance) in (start..).zip(distances) {
@@ -43,16 +46,15 @@ impl Neighbours<'_> {
             let each = (first..).zip(queries).zip(minima.chunks(self.class_count));
             let settle = |((index, query), minima): ((usize, &&[f64]), &[f32])| {
                 let minima = minima.iter().map(|&minimum| minimum.into()).collect();
-                self.settle(query, super::screen::error_bound(query), minima, |row| {
-                    allowed(index, row)
-                })
+                self.settle(query, error_bound(query), minima, |row, _| allowed(index, row))
             };
             each.map(settle).collect::<Vec<_>>()
         };
         queries.par_chunks(BLOCK_ROWS).enumerate().flat_map_iter(block_scores).collect()
     }
 
-    /// Scores one query from its screened distance to each class.
+    /// Scores one query from its screened distance to each class. `may_be_within(row, d)` is false
+    /// for rows that are not allowed, and may be so for those screened as farther than `d`.
     ///
     /// Costs are distances over the second least. Classes behind the third count as level with it,
     /// which saves an exponential for each of them.
@@ -61,7 +63,7 @@ impl Neighbours<'_> {
         query: &[f64],
         query_error: f64,
         mut distances: Vec<f64>,
-        allowed: impl Fn(usize) -> bool,
+        may_be_within: impl Fn(usize, f64) -> bool,
     ) -> Scores {
         let mut least = three_least(&distances);
         let doubtful = least[0] + 2.0 * (self.error + query_error);
@@ -72,7 +74,7 @@ impl Neighbours<'_> {
                 .filter(|distance| **distance <= doubtful)
                 .for_each(|d| *d = f64::INFINITY);
             for (index, (row, &class)) in self.rows.iter().zip(self.classes).enumerate() {
-                if close[class] && allowed(index) {
+                if close[class] && may_be_within(index, doubtful) {
                     distances[class] = distances[class].min(exact_distance(query, row));
                 }
             }

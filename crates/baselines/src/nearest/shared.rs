@@ -36,8 +36,10 @@ pub(super) fn predict_splits(
         let minima = class_minima(matrix, count, train);
         let score = |query: usize| {
             let distances = minima[query..].iter().step_by(count).map(|&minimum| minimum.into());
-            let apart = |row: usize| train.units()[row] != all.units()[query];
-            neighbours.settle(all.rows()[query], errors[query], distances.collect(), apart)
+            let within = |row: usize, limit| {
+                f64::from(matrix[query * count + train.positions()[row]]) <= limit
+            };
+            neighbours.settle(all.rows()[query], errors[query], distances.collect(), within)
         };
         let calibration = calibrate(train, |rows| {
             rows.iter().map(|&row| score(train.positions()[row])).collect()

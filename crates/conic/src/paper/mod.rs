@@ -33,6 +33,8 @@ mod pursuit;
 mod rule;
 mod section;
 mod start;
+#[cfg(test)]
+mod tests;
 mod update;
 
 pub use cross_hair::CrossHair;

@@ -51,7 +51,7 @@ pub(super) struct Descriptor {
     pub(super) focus: DVector<f64>,
     pub(super) focus_ghost: f64,
     pub(super) normal: DVector<f64>,
-    normal_ghost: f64,
+    pub(super) normal_ghost: f64,
     pub(super) offset: f64,
     /// Each point's squared distance to the focus.
     squared_radii: DVector<f64>,

@@ -1,7 +1,7 @@
 //! One sum over the columns for every pair of rows: inner products, or sums of minima.
 //!
 //! Each lane of a vector holds another right row, and the left rows' values are broadcast, so a
-//! tile of 6 left rows by 2 vectors stays in registers. Nothing is fused, and every pair is summed
+//! tile of 4 left rows by 2 vectors stays in registers. Nothing is fused, and every pair is summed
 //! column by column. A result therefore has the same bits on any CPU, and wherever its rows stand
 //! among the others.
 
@@ -13,8 +13,8 @@ use fearless_simd_macros::simd;
 
 use crate::Values;
 
-/// Left rows in a tile.
-const TILE_ROWS: usize = 6;
+/// Left rows in a tile. More would spill out of 16 registers.
+const TILE_ROWS: usize = 4;
 
 /// Columns that are summed in the rows' own precision before the sum moves to `f64`.
 pub const RUN_COLUMNS: usize = 512;

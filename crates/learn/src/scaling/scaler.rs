@@ -42,7 +42,13 @@ impl Scaler {
         }
         let (means, deviations) = scaler.moments(rows);
         if matches!(scaler.scaling, Scaling::Standardise | Scaling::Tame) {
-            scaler.factors = deviations.iter().map(|&deviation| reciprocal(deviation)).collect();
+            // A constant column cannot separate classes, but to a one-class model its change is news.
+            let usual = deviations.iter().sum::<f64>() / columns as f64;
+            let unit = |(&deviation, mean): (&f64, &f64)| match train.class_count() {
+                1 if deviation == 0.0 => usual.max(mean.abs()),
+                _ => deviation,
+            };
+            scaler.factors = deviations.iter().zip(&means).map(unit).map(reciprocal).collect();
         }
         if scaler.scaling != Scaling::None {
             scaler.centres = means;

@@ -1,0 +1,4 @@
+//! Both conic learners against their definitions.
+
+mod paper;
+mod tuned;
