@@ -174,7 +174,7 @@ impl Parser<'_> {
         }
         let mut marks = Marks::default();
         for (value, &column) in values.iter_mut().zip(&self.roles.numbers) {
-            let cell = row.cells.get(column).unwrap_or_default();
+            let cell = row.untrimmed(column);
             *value = match number::plain(cell) {
                 Some(value) if knows_points || !cell.contains(&b'.') || marks.knows_points() => {
                     value

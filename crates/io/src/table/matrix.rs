@@ -13,9 +13,26 @@ pub(crate) struct Matrix {
     pub columns: usize,
     /// Row by row.
     pub values: Vec<f64>,
+    /// In place of values, for a list of text.
+    pub texts: Vec<String>,
 }
 
 impl Matrix {
+    pub(super) fn of_texts(name: String, texts: Vec<String>) -> Self {
+        Self { name, rows: texts.len(), columns: 1, values: Vec::new(), texts }
+    }
+
+    fn len(&self) -> usize {
+        self.rows * self.columns
+    }
+
+    fn to_texts(&self) -> Result<Vec<String>, Problem> {
+        if let Some(index) = self.texts.iter().position(String::is_empty) {
+            refuse!("sample {} has an empty label or group; fill it in", index + 1);
+        }
+        if self.texts.is_empty() { as_text(&self.values) } else { Ok(self.texts.clone()) }
+    }
+
     fn is_vector(&self) -> bool {
         self.rows.min(self.columns) <= 1
     }
@@ -36,7 +53,7 @@ pub(super) fn read(mut others: Vec<Matrix>, options: &TableOptions) -> Result<Ta
     };
     let labels = vector(&options.label_column, &LABEL_NAMES);
     let groups = vector(&options.group_column, &["group", "groups"]);
-    let count = labels.map(|labels| labels.values.len());
+    let count = labels.map(Matrix::len);
     if options.samples_in_columns || (count != Some(data.rows) && count == Some(data.columns)) {
         data.transpose();
     }
@@ -44,9 +61,10 @@ pub(super) fn read(mut others: Vec<Matrix>, options: &TableOptions) -> Result<Ta
     let mut columns = numbered(data.columns);
     let mut taken = Vec::new();
     let mut texts = |vector: Option<&Matrix>, named: Option<&String>| match (vector, named) {
-        (Some(vector), _) if vector.values.len() == data.rows => as_text(&vector.values).map(Some),
-        (Some(Matrix { name, values, .. }), _) => {
-            refuse!("`{name}` has {} values for {} samples; give one each", values.len(), data.rows)
+        (Some(vector), _) if vector.len() == data.rows => vector.to_texts().map(Some),
+        (Some(vector), _) => {
+            let (name, found, samples) = (&vector.name, vector.len(), data.rows);
+            refuse!("`{name}` has {found} values for {samples} samples; give one each")
         }
         (None, Some(name)) => match columns.iter().position(|column| column == name) {
             Some(column) => {
@@ -86,16 +104,17 @@ fn choose(matrices: &[Matrix], named: Option<&str>) -> Result<usize, Problem> {
         None => matrices.len() == 1 || !matrices[index].is_vector(),
     };
     let names: Vec<_> = matrices.iter().map(|matrix| matrix.name.as_str()).collect();
-    match (0..matrices.len()).filter(fits).collect::<Vec<_>>()[..] {
+    let numeric = (0..matrices.len()).filter(|&index| matrices[index].texts.is_empty());
+    match numeric.clone().filter(fits).collect::<Vec<_>>()[..] {
         [index] => Ok(index),
-        _ if names.is_empty() => refuse!("has no full matrix of real numbers; save it as one"),
+        _ if numeric.count() == 0 => refuse!("has no full matrix of real numbers; save it as one"),
         _ => refuse!("holds `{}`; choose the matrix with --sheet", names.join("`, `")),
     }
 }
 
 pub(super) fn only_vector(matrices: &[Matrix]) -> Result<Vec<String>, Problem> {
     match matrices {
-        [only] if only.is_vector() => as_text(&only.values),
+        [only] if only.is_vector() => only.to_texts(),
         _ => refuse!("is not one vector of labels; save the labels alone"),
     }
 }

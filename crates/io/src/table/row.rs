@@ -1,25 +1,58 @@
 use crate::error::refuse;
 use crate::formula::unescape;
 use crate::{Problem, Result};
-use csv::ByteRecord;
 
 /// The cells of one row, as text in any format.
-#[derive(Clone, Default)]
 pub(crate) struct Row {
     /// Its line in the file, from 1.
     pub number: u64,
-    pub cells: ByteRecord,
+    /// The cells, each followed by one byte that is not part of it.
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
 }
 
 impl Row {
+    /// A row without cells, and with room for as many as the one before it had.
+    pub(super) fn new(number: u64, width: usize) -> Self {
+        Self { number, bytes: Vec::new(), ends: Vec::with_capacity(width) }
+    }
+
+    pub(super) fn push(&mut self, cell: &[u8]) {
+        self.bytes.extend_from_slice(cell);
+        self.ends.push(self.bytes.len());
+        self.bytes.push(0);
+    }
+
+    /// Adds the cells between the delimiters of `text`, which has no quotes.
+    pub(super) fn push_split(&mut self, text: &[u8], delimiter: u8) {
+        let start = self.bytes.len();
+        self.ends.extend(memchr::memchr_iter(delimiter, text).map(|end| start + end));
+        self.bytes.reserve(text.len() + 1);
+        self.push(text);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn size_in_bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
+    #[inline]
+    pub(super) fn untrimmed(&self, column: usize) -> &[u8] {
+        let Some(&end) = self.ends.get(column) else { return &[] };
+        &self.bytes[column.checked_sub(1).map_or(0, |before| self.ends[before] + 1)..end]
+    }
+
     /// A cell without the spaces around it; empty past the end of the row.
     pub(super) fn cell(&self, column: usize) -> &[u8] {
-        self.cells.get(column).unwrap_or_default().trim_ascii()
+        self.untrimmed(column).trim_ascii()
     }
 
     /// The number of cells up to the last that is not blank.
     pub(super) fn extent(&self) -> usize {
-        (0..self.cells.len()).rfind(|&at| !self.cell(at).is_empty()).map_or(0, |last| last + 1)
+        (0..self.len()).rfind(|&at| !self.cell(at).is_empty()).map_or(0, |last| last + 1)
     }
 
     pub(crate) fn text(&self, column: usize) -> Result<String, Problem> {
@@ -30,6 +63,6 @@ impl Row {
     }
 
     pub(super) fn texts(&self) -> Result<Vec<String>, Problem> {
-        (0..self.cells.len()).map(|column| self.text(column)).collect()
+        (0..self.len()).map(|column| self.text(column)).collect()
     }
 }

@@ -31,7 +31,7 @@ impl Sheet {
             && (bytes < FIRST_BYTES || first.len() < 8)
             && let Some(row) = rest.next()?
         {
-            bytes += row.cells.as_slice().len();
+            bytes += row.size_in_bytes();
             first.push_back(row);
         }
         let width = usual_width(&first);
@@ -60,13 +60,13 @@ impl Sheet {
         let row = self.first.pop_front().map_or_else(|| self.rest.next(), |row| Ok(Some(row)))?;
         let width = self.names.len();
         // A worksheet does not store the empty cells at the end of a row.
-        let is_short = |row: &&Row| row.cells.len() < width && self.delimiter.is_some();
+        let is_short = |row: &&Row| row.len() < width && self.delimiter.is_some();
         if let Some(row) = row.as_ref().filter(|row| is_short(row) || row.extent() > width) {
             refuse!(
                 "row {} has {} cells where the table has {width} columns; complete or remove it, \
                  and put quotes around text that holds the separator",
                 row.number,
-                row.cells.len()
+                row.len()
             );
         }
         Ok(row)
@@ -111,8 +111,7 @@ fn usual_width(rows: &VecDeque<Row>) -> usize {
 
 fn count_titles(rows: &VecDeque<Row>, width: usize, options: &TableOptions) -> usize {
     let names_label = |row: &Row| {
-        (0..row.cells.len())
-            .any(|at| str::from_utf8(row.cell(at)).is_ok_and(|s| options.is_label(s)))
+        (0..row.len()).any(|at| str::from_utf8(row.cell(at)).is_ok_and(|s| options.is_label(s)))
     };
     let narrow = rows.iter().take_while(|row| row.extent() < width).count();
     // A title with commas may be nearly as wide as a narrow table; then the header is the proof.

@@ -1,4 +1,4 @@
-use crate::support::sheets::{doubles, matlab, npy};
+use crate::support::sheets::{doubles, matlab, matlab_texts, npy};
 use crate::support::{Folder, assert_refused, names, table, table_with};
 use chromarank_io::TableOptions;
 
@@ -39,6 +39,13 @@ fn matlab_labels_tell_which_way_the_samples_lie() {
         let read = table(matlab(&[matrix, ("Y", 2, &[-1.0, 1.0])])).unwrap();
         assert_eq!((read.labels, read.values), (Some(names("-1 1")), BY_ROW.to_vec()));
     }
+}
+
+#[test]
+fn matlab_labels_may_be_text_beside_other_text() {
+    let (note, labels) = (matlab_texts("note", &["draft"]), matlab_texts("labels", &["oak", "01"]));
+    let read = table([matlab(&[("X", 2, &BY_COLUMN)]), note, labels].concat()).unwrap();
+    assert_eq!((read.labels, read.values), (Some(names("oak 01")), BY_ROW.to_vec()));
 }
 
 #[test]

@@ -187,6 +187,14 @@ fn what_we_write_is_inert_and_reads_back_exactly() {
 }
 
 #[test]
+fn quoted_cells_may_be_long_and_span_lines() {
+    let long = "a,\n".repeat(200) + "z";
+    let read = table(format!("a,label,b,c\n1,\"{long}\",\"2\",3\n4,5\" disc,5,\"6\"")).unwrap();
+    assert_eq!(read.labels.unwrap(), [&long, "5\" disc"]);
+    assert_eq!(read.values, [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+}
+
+#[test]
 fn many_batches_keep_their_order() {
     let rows: String = (0..50_000).map(|row| format!("c{},{row},{row}.5\n", row % 3)).collect();
     let read = table(format!("label,a,b\n{rows}")).unwrap();

@@ -28,9 +28,9 @@ impl Source {
         // Putting the head back, instead of seeking, lets the table come through a pipe.
         let whole = |file| Cursor::new(head.clone()).chain(file);
         let rows = if is(b"\x93NUMPY") {
-            return contained(|| npy::read(whole(file), options));
+            return Ok(Self::Matrices(vec![contained(|| npy::read(whole(file)))?]));
         } else if is(b"MATLAB 5.0") {
-            return contained(|| matlab::read(whole(file))).map(Self::Matrices);
+            return matlab::read(whole(file)).map(Self::Matrices);
         } else if is(b"PK\x03\x04") {
             Rows::Stored(contained(|| xlsx::read(file, options.sheet.as_deref()))?.into_iter())
         } else if is(b"MATLAB 7.3") || is(b"\x89HDF") {

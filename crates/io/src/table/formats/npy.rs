@@ -1,18 +1,15 @@
-use super::{Rows, Source};
 use crate::error::refuse;
 use crate::limits::check_table;
 use crate::table::matrix::Matrix;
-use crate::table::row::Row;
-use crate::table::sheet::Sheet;
 use crate::table::transposed;
-use crate::{Problem, Result, TableOptions};
+use crate::{Problem, Result};
 use npyz::{DType, NpyFile, Order, TypeChar};
 use std::io::{BufRead, BufReader, Read};
 
 /// The longest header that NumPy itself reads, and the longest text in a vector of labels.
 const LONGEST: usize = 10_000;
 
-pub(super) fn read(bytes: impl Read, options: &TableOptions) -> Result<Source, Problem> {
+pub(super) fn read(bytes: impl Read) -> Result<Matrix, Problem> {
     let mut bytes = BufReader::with_capacity(1 << 16, bytes);
     // From version 2 the header's length has 32 bits, and the library would allocate it unseen.
     if let [_, _, _, _, _, _, 2 | 3, _, a, b, c, d, ..] =
@@ -49,14 +46,14 @@ pub(super) fn read(bytes: impl Read, options: &TableOptions) -> Result<Source, P
         Some((TypeChar::UnicodeStr, length))
             if columns == 1 && (1..LONGEST).contains(&size(length)) =>
         {
-            return labels(all(file, |text: String| text)?, options);
+            return Ok(Matrix::of_texts(String::new(), all(file, |text: String| text)?));
         }
         _ => refuse!("holds {}; save plain numbers, as with `astype(float)`", dtype.descr()),
     }?;
     if order == Order::Fortran {
         values = transposed(&values, rows);
     }
-    Ok(Source::Matrices(vec![Matrix { name: String::new(), rows, columns, values }]))
+    Ok(Matrix { name: String::new(), rows, columns, values, texts: Vec::new() })
 }
 
 /// Grows with the data that is there, not with what the header claims.
@@ -66,11 +63,4 @@ fn all<Stored: npyz::Deserialize, T>(
 ) -> Result<Vec<T>, Problem> {
     let values = file.data().map_err(Problem::damaged)?;
     values.map(|value| value.map(&convert)).collect::<Result<_, _>>().map_err(Problem::damaged)
-}
-
-fn labels(texts: Vec<String>, options: &TableOptions) -> Result<Source, Problem> {
-    let cells = ["label".to_owned()].into_iter().chain(texts);
-    let rows = cells.zip(0..).map(|(text, number)| Row { number, cells: vec![text].into() });
-    let rows = Rows::Stored(rows.collect::<Vec<_>>().into_iter());
-    Ok(Source::Sheet(Box::new(Sheet::new(rows, options)?)))
 }

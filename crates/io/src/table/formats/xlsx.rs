@@ -45,15 +45,14 @@ fn rows(book: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Vec<Row>, Proble
         }
         check_table(rows.len(), column)?;
         if rows.last().is_none_or(|last| last.number < number) {
-            rows.push(Row { number, ..Row::default() });
+            rows.push(Row::new(number, 0));
         }
-        let in_order = |row: &&mut Row| {
-            row.number == number && (row.cells.len()..MAX_COLUMNS).contains(&column)
-        };
+        let in_order =
+            |row: &&mut Row| row.number == number && (row.len()..MAX_COLUMNS).contains(&column);
         let row = rows.last_mut().filter(in_order);
         let row = row.ok_or_else(|| Problem::damaged("its cells are out of order"))?;
-        (row.cells.len()..column).for_each(|_| row.cells.push_field(b""));
-        row.cells.push_field(text.as_bytes());
+        (row.len()..column).for_each(|_| row.push(b""));
+        row.push(text.as_bytes());
     }
     Ok(rows)
 }

@@ -10,21 +10,35 @@ pub(crate) fn doubles(values: &[f64]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
+fn words(words: [usize; 2]) -> Vec<u8> {
+    words.map(|word| (word as u32).to_le_bytes()).concat()
+}
+
+fn element(kind: usize, data: &[u8]) -> Vec<u8> {
+    let padding = vec![0; data.len().next_multiple_of(8) - data.len()];
+    [&words([kind, data.len()]), data, &padding].concat()
+}
+
+fn variable(name: &str, class: usize, size: [usize; 2], body: Vec<u8>) -> Vec<u8> {
+    let (class, size) = (element(6, &words([class, 0])), element(5, &words(size)));
+    element(14, &[class, size, element(1, name.as_bytes()), body].concat())
+}
+
 /// Named matrices of so many rows, with their values column by column.
 pub(crate) fn matlab(variables: &[(&str, usize, &[f64])]) -> Vec<u8> {
-    let words = |words: [usize; 2]| words.map(|word| (word as u32).to_le_bytes()).concat();
-    let element = |kind, data: &[u8]| {
-        let padding = vec![0; data.len().next_multiple_of(8) - data.len()];
-        [&words([kind, data.len()]), data, &padding].concat()
-    };
     let mut file = format!("{:124}\0\x01IM", "MATLAB 5.0 MAT-file").into_bytes();
     for &(name, rows, values) in variables {
-        let (class, size) =
-            (element(6, &words([6, 0])), element(5, &words([rows, values.len() / rows])));
-        let parts = [class, size, element(1, name.as_bytes()), element(9, &doubles(values))];
-        file.extend(element(14, &parts.concat()));
+        file.extend(variable(name, 6, [rows, values.len() / rows], element(9, &doubles(values))));
     }
     file
+}
+
+/// A compressed cell array of text, to append to a MATLAB file.
+pub(crate) fn matlab_texts(name: &str, texts: &[&str]) -> Vec<u8> {
+    let cell = |text: &&str| variable("", 4, [1, text.len()], element(16, text.as_bytes()));
+    let cells = variable(name, 1, [texts.len(), 1], texts.iter().flat_map(cell).collect());
+    let coded = super::deflate(&cells);
+    [words([15, coded.len()]), coded].concat()
 }
 
 /// Named worksheets, each given as lines of cells between commas. A quote keeps a number as text.
