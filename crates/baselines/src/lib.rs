@@ -6,6 +6,6 @@ mod svm;
 mod tuning;
 
 pub use fisher::{Fisher, FisherModel, FisherRule};
-pub use nearest::{Nearest, NearestModel};
+pub use nearest::{Nearest, NearestModel, l1_distances};
 pub use svm::{Svm, SvmModel, SvmRule};
 pub use tuning::Grid;

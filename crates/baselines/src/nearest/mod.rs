@@ -11,10 +11,21 @@ mod search;
 mod shared;
 
 use chromarank_learn::{
-    Classifier, Dataset, Learner, Progress, Result, Scaling, Split, Subset, Verdict, refit_splits,
+    Classifier, Dataset, Learner, Progress, Result, Samples, Scaling, Split, Subset, Verdict,
+    refit_splits,
 };
 
 pub use model::NearestModel;
+
+/// The L1 distance of every row to every row, as a row-major square matrix.
+///
+/// An entry is off by at most 1e-4 of the summed magnitudes of its two rows' values.
+pub fn l1_distances(samples: &Samples) -> Vec<f32> {
+    match samples.rows() {
+        0 => Vec::new(),
+        _ => screen::all_distances(&samples.iter().collect::<Vec<_>>()),
+    }
+}
 
 /// The 1-nearest-neighbour classifier.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

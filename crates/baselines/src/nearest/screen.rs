@@ -16,21 +16,25 @@ const RELATIVE_ERROR: f64 = (RUN_COLUMNS + 8) as f64 * f32::EPSILON as f64;
 pub(super) struct Block {
     values: Vec<f32>,
     sums: Vec<f64>,
+    signed: bool,
 }
 
 impl Block {
     pub(super) fn new(rows: &[&[f64]]) -> Self {
-        let mut values = Vec::with_capacity(rows.len() * rows[0].len());
+        let mut values: Vec<f32> = Vec::with_capacity(rows.len() * rows[0].len());
         rows.iter().for_each(|row| values.extend(row.iter().map(|&value| value as f32)));
         let sum = |row| sum_of(row, |value| value);
-        Self { sums: values.chunks(rows[0].len()).map(sum).collect(), values }
+        let signed = values.iter().fold(false, |signed, value| signed | value.is_sign_negative());
+        Self { signed, sums: values.chunks(rows[0].len()).map(sum).collect(), values }
     }
 
     /// For each of the rows `theirs` of `other`, its distances to the first `count` of these.
     pub(super) fn distances(&self, count: usize, other: &Self, theirs: Range<usize>) -> Vec<f32> {
         let columns = self.values.len() / self.sums.len();
         let right = &other.values[theirs.start * columns..theirs.end * columns];
-        let minima = pairwise(Combine::Minimum, &self.values[..count * columns], right, columns);
+        let minimum =
+            if self.signed || other.signed { Combine::Minimum } else { Combine::UnsignedMinimum };
+        let minima = pairwise(minimum, &self.values[..count * columns], right, columns);
         let mut distances = Vec::with_capacity(minima.len());
         for (minima, other) in minima.chunks(count).zip(&other.sums[theirs]) {
             let distance =

@@ -14,7 +14,7 @@ use super::weighting::Weighting;
 use super::{Cell, ConicModel, ConicRule, search};
 
 /// The search for a cell sees at most this many rows.
-const TUNING_ROWS: usize = 1500;
+const TUNING_ROWS: usize = 1000;
 
 /// About this many rows are held back to calibrate a model of many rows.
 const CALIBRATION_ROWS: usize = 1000;

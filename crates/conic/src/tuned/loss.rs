@@ -9,6 +9,9 @@ use std::f64::consts::SQRT_2;
 use statrs::function::erf::erfc;
 use statrs::statistics::Statistics;
 
+/// A richer model costs time and space, so it must cut the loss by at least this share.
+const MIN_GAIN: f64 = 0.03;
+
 /// Left-out rows, each as its squared distance to every class, and its own class.
 pub(super) type LeftOut = Vec<(Vec<f64>, usize)>;
 
@@ -33,9 +36,11 @@ impl Loss {
         Self { mean: (&rows).mean(), rows }
     }
 
-    /// Whether this loss is the lower by more than a standard error of the paired differences.
+    /// Whether this loss is the lower by more than a standard error of the paired differences,
+    /// and by enough to matter.
     pub(super) fn clearly_beats(&self, other: &Self) -> bool {
         let gains = other.rows.iter().zip(&self.rows).map(|(old, new)| old - new);
-        other.mean - self.mean > gains.std_dev() / (self.rows.len() as f64).sqrt()
+        let error = gains.std_dev() / (self.rows.len() as f64).sqrt();
+        other.mean - self.mean > error.max(MIN_GAIN * other.mean)
     }
 }

@@ -77,7 +77,7 @@ impl ConicRule {
         let best = scores.best();
         let ratio = match squares.len() {
             1 => 1.0,
-            _ => (scores.costs[best] - scores.best_cost_except(best)).exp(),
+            _ => ((scores.costs[best] - scores.best_cost_except(best)) / 2.0).exp(),
         };
         scores.novelty = (ratio * squares[best] / self.typical[best]).sqrt();
         scores

@@ -13,8 +13,8 @@ use super::exact::System;
 use super::leave_out::LeaveOut;
 use super::loss::Loss;
 
-const RIDGES: [f64; 5] = [30.0, 3.0, Cell::PLAIN.ridge, 0.03, 0.003];
-const FIRST_RIDGE: usize = 2;
+const RIDGES: [f64; 6] = [300.0, 30.0, 3.0, Cell::PLAIN.ridge, 0.03, 0.003];
+const FIRST_RIDGE: usize = 3;
 const ALPHAS: [f64; 2] = [0.3, 3.0];
 const GAMMAS: [f64; 3] = [0.25, 1.0, 4.0];
 const DEGREES: [u8; 2] = [2, 3];

@@ -68,6 +68,9 @@ pub enum Combine {
     Product,
     /// `min(a, b)`, from which `|a - b| = a + b - 2 min(a, b)`.
     Minimum,
+    /// The same, if no value has its sign bit set. Such floats are ordered as their bits are, and
+    /// an integer minimum does not compete with the additions for the floating-point units.
+    UnsignedMinimum,
 }
 
 /// The sums for all pairs of rows of two row-major matrices, on the calling thread.
@@ -91,20 +94,24 @@ pub fn pairwise_at<T: Real>(
         right.chunks(BLOCK_ROWS * columns).zip(sums.chunks_mut(BLOCK_ROWS * height.max(1)));
     for (right, sums) in blocks {
         dispatch!(level, simd => match combine {
-            Combine::Product => add_block::<_, T, false>(simd, left, right, columns, sums),
-            Combine::Minimum => add_block::<_, T, true>(simd, left, right, columns, sums),
+            Combine::Product => add_block(simd, left, right, columns, sums, |a, b| a * b),
+            Combine::Minimum => add_block(simd, left, right, columns, sums, |a, b| a.min(b)),
+            Combine::UnsignedMinimum => add_block(simd, left, right, columns, sums, |a, b| {
+                SimdFloat::from_bits(a.to_bits().min(b.to_bits()))
+            }),
         });
     }
     sums
 }
 
 #[simd]
-fn add_block<S: Simd, T: Real, const MINIMUM: bool>(
+fn add_block<S: Simd, T: Real>(
     simd: S,
     left: &[T],
     right: &[T],
     columns: usize,
     sums: &mut [f64],
+    term: impl Fn(T::Vector<S>, T::Vector<S>) -> T::Vector<S> + Copy,
 ) {
     let (height, width, lanes) = (left.len() / columns, right.len() / columns, T::Vector::<S>::LEN);
     let zero = T::Vector::<S>::splat(simd, T::default());
@@ -123,7 +130,7 @@ fn add_block<S: Simd, T: Real, const MINIMUM: bool>(
             let row = |x: usize| &left[(i + x).min(height - 1) * columns + start..][..length];
             let rows = std::array::from_fn(row);
             for (j, panel) in (0..).step_by(2 * lanes).zip(packed.chunks(stride)) {
-                let tile = tile::<S, T, MINIMUM>(simd, rows, &panel[..length]);
+                let tile = tile::<S, T>(simd, rows, &panel[..length], term);
                 for y in 0..(2 * lanes).min(width - j) {
                     let run = &mut sums[(j + y) * height..][i..height];
                     for (sum, vectors) in run.iter_mut().zip(&tile) {
@@ -136,19 +143,19 @@ fn add_block<S: Simd, T: Real, const MINIMUM: bool>(
 }
 
 #[simd]
-fn tile<S: Simd, T: Real, const MINIMUM: bool>(
+fn tile<S: Simd, T: Real>(
     simd: S,
-    rows: [&[T]; TILE_ROWS],
+    [a, b, c, d]: [&[T]; TILE_ROWS],
     panel: &[[T::Vector<S>; 2]],
+    term: impl Fn(T::Vector<S>, T::Vector<S>) -> T::Vector<S>,
 ) -> [[T::Vector<S>; 2]; TILE_ROWS] {
     let mut sums = [[T::Vector::<S>::splat(simd, T::default()); 2]; TILE_ROWS];
-    // Checking once here spares the loop its bounds checks.
-    assert!(rows.iter().all(|row| row.len() == panel.len()));
-    for (column, right) in panel.iter().enumerate() {
-        for (sums, row) in sums.iter_mut().zip(rows) {
-            let left = T::Vector::<S>::splat(simd, row[column]);
+    // Zipping leaves the loop one counter and no bounds checks.
+    for ((((right, &a), &b), &c), &d) in panel.iter().zip(a).zip(b).zip(c).zip(d) {
+        for (sums, left) in sums.iter_mut().zip([a, b, c, d]) {
+            let left = T::Vector::<S>::splat(simd, left);
             for (sum, &right) in sums.iter_mut().zip(right) {
-                *sum += if MINIMUM { left.min(right) } else { left * right };
+                *sum += term(left, right);
             }
         }
     }
