@@ -21,7 +21,7 @@ pub enum Depth {
     F64,
 }
 
-/// Interleaved samples, row by row, owned or borrowed. In floats, NaN is no-data.
+/// Interleaved samples, row by row, owned or borrowed. In floats, NaN and infinities are no-data.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Samples<'a> {
     /// See [`Depth::U8`].
@@ -160,6 +160,39 @@ impl<'a> Image<'a> {
         self.mask.as_deref()
     }
 
+    /// Which pixels of `rect` are in the mask and finite in every band. `None` means that all are.
+    pub fn validity<'v>(&self, rect: Rect, flags: &'v mut Vec<bool>) -> Option<&'v [bool]> {
+        flags.clear();
+        if let Some(mask) = self.mask() {
+            self.rows(mask, 1, rect).for_each(|row| flags.extend_from_slice(row));
+        }
+        match &self.samples {
+            Samples::F32(values) => self.strike_no_data(values, rect, f32::is_finite, flags),
+            Samples::F64(values) => self.strike_no_data(values, rect, f64::is_finite, flags),
+            Samples::U8(_) | Samples::U16(_) => {}
+        }
+        (!flags.iter().fold(true, |all, flag| all & flag)).then_some(flags)
+    }
+
+    fn strike_no_data<T: Copy>(
+        &self,
+        values: &[T],
+        rect: Rect,
+        is_data: impl Fn(T) -> bool,
+        flags: &mut Vec<bool>,
+    ) {
+        let all_data = |values: &[T]| values.iter().fold(true, |all, &value| all & is_data(value));
+        for (y, row) in self.rows(values, self.bands, rect).enumerate() {
+            if !all_data(row) {
+                flags.resize(rect.area(), true);
+                for (flag, pixel) in flags[y * rect.width..].iter_mut().zip(row.chunks(self.bands))
+                {
+                    *flag &= all_data(pixel);
+                }
+            }
+        }
+    }
+
     /// The same image, borrowed.
     pub fn view(&self) -> Image<'_> {
         let samples = with_samples!(&self.samples, values => values[..].into());
@@ -180,11 +213,17 @@ impl<'a> Image<'a> {
 
     fn cut<T: Copy>(&self, values: &[T], bands: usize, rect: Rect) -> Vec<T> {
         let mut part = Vec::with_capacity(rect.area() * bands);
-        for y in rect.rows().filter(|_| rect.width > 0) {
-            part.extend_from_slice(
-                &values[(y * self.width + rect.x) * bands..][..rect.width * bands],
-            );
-        }
+        self.rows(values, bands, rect).for_each(|row| part.extend_from_slice(row));
         part
+    }
+
+    fn rows<'v, T>(
+        &self,
+        values: &'v [T],
+        bands: usize,
+        rect: Rect,
+    ) -> impl Iterator<Item = &'v [T]> {
+        let rows = rect.rows().filter(move |_| rect.width > 0);
+        rows.map(move |y| &values[(y * self.width + rect.x) * bands..][..rect.width * bands])
     }
 }

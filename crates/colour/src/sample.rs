@@ -1,0 +1,91 @@
+use crate::Element;
+use std::ops::{Add, Div, Mul, Sub};
+
+/// A number that images can hold, with the types that keep arithmetic on it exact.
+pub trait Sample: Element {
+    /// Holds any weighted sum of a pixel's bands. Its division rounds down where samples are whole.
+    type Wide: Copy
+        + PartialOrd
+        + From<u16>
+        + Add<Output = Self::Wide>
+        + Sub<Output = Self::Wide>
+        + Mul<Output = Self::Wide>
+        + Div<Output = Self::Wide>;
+    /// Holds the sum of three samples.
+    type Sum: Element + Add<Output = Self::Sum>;
+    /// Holds the sum of three squares.
+    type Square: Element + Add<Output = Self::Square> + Mul<Output = Self::Square>;
+    /// Holds a coordinate of the bicone.
+    type Cone: Element;
+
+    /// The middle of the type's range, which signed differences are moved to.
+    const MIDDLE: u16;
+
+    /// The same value as a [`Self::Wide`].
+    fn wide(self) -> Self::Wide;
+
+    /// The same value as a [`Self::Sum`].
+    fn for_sum(self) -> Self::Sum;
+
+    /// The same value as a [`Self::Square`].
+    fn for_square(self) -> Self::Square;
+
+    /// A wide value that lies in the sample's range.
+    fn narrow(wide: Self::Wide) -> Self;
+
+    /// The nearest `f32`.
+    fn to_f32(self) -> f32;
+
+    /// The nearest whole number to a coordinate of the bicone.
+    fn cone(coordinate: f32) -> Self::Cone;
+}
+
+/// Adding this to an `f32` under 2^22 leaves the nearest whole number in the low bits.
+const ROUNDER: f32 = (3 << 22) as f32;
+
+macro_rules! sample {
+    ($type:ty, $wide:ty, $sum:ty, $square:ty, $cone:ty, $middle:literal, $round:expr) => {
+        impl Sample for $type {
+            type Wide = $wide;
+            type Sum = $sum;
+            type Square = $square;
+            type Cone = $cone;
+            const MIDDLE: u16 = $middle;
+
+            #[inline(always)]
+            fn wide(self) -> Self::Wide {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn for_sum(self) -> Self::Sum {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn for_square(self) -> Self::Square {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn narrow(wide: Self::Wide) -> Self {
+                wide as Self
+            }
+
+            #[inline(always)]
+            fn to_f32(self) -> f32 {
+                self as f32
+            }
+
+            #[inline(always)]
+            fn cone(coordinate: f32) -> Self::Cone {
+                $round(coordinate)
+            }
+        }
+    };
+}
+// A float-to-integer cast saturates, and so does not vectorise; reading the bits does.
+sample!(u8, u32, u16, f32, i16, 128, |value: f32| (value + ROUNDER).to_bits() as i16);
+sample!(u16, u32, f32, f64, f32, 32768, f32::round_ties_even);
+sample!(f32, f32, f32, f32, f32, 0, f32::round_ties_even);
+sample!(f64, f64, f64, f64, f32, 0, f32::round_ties_even);

@@ -1,0 +1,40 @@
+use chromarank_colour::Rect;
+
+/// One value for each pixel of a rectangle, borrowed from a kernel's scratch memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid<'a, T> {
+    values: &'a [T],
+    stride: usize,
+    rect: Rect,
+}
+
+impl<'a, T> Grid<'a, T> {
+    /// `values[0]` belongs to the corner of `rect`, and rows are `stride` apart.
+    pub fn new(values: &'a [T], stride: usize, rect: Rect) -> Self {
+        Self { values, stride, rect }
+    }
+
+    /// The pixels that it covers.
+    pub fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    /// The same values, for a rectangle of the same size with its corner at `(x, y)`.
+    pub fn moved_to(self, x: usize, y: usize) -> Self {
+        Self { rect: Rect { x, y, ..self.rect }, ..self }
+    }
+
+    /// The values of its `index`th row.
+    #[inline]
+    pub fn row(&self, index: usize) -> &'a [T] {
+        &self.values[index * self.stride..][..self.rect.width]
+    }
+
+    /// The rows of the part that lies in `rect`.
+    #[inline]
+    pub fn rows_in(&self, rect: Rect) -> impl Iterator<Item = &'a [T]> {
+        let part = rect.intersect(self.rect);
+        let part = if part.area() == 0 { Rect::default() } else { part.relative_to(self.rect) };
+        part.rows().map(move |y| &self.row(y)[part.columns()])
+    }
+}

@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod circle;
+mod grid;
+mod pack;
+mod pattern;
+mod rule;
+mod square;
+mod table;
+mod tally;
+
+pub use grid::Grid;
+pub use pattern::{MAX_POINTS, MAX_RADIUS, Neighbourhood, Pattern, PatternError, Scratch};
+pub use rule::Rule;
+pub use table::{Invariance, Table};
+pub use tally::{Fold, MAX_BINS, NO_KEY, Tally};

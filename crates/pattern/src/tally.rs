@@ -1,0 +1,117 @@
+//! Counting keys into histograms.
+
+/// One more than the greatest key. A power of two, so that a mask replaces the bounds check.
+const KEYS: usize = 8192;
+
+/// The key of a pixel that is not counted.
+pub const NO_KEY: u16 = KEYS as u16 - 1;
+
+/// The most bins in one histogram.
+pub const MAX_BINS: usize = KEYS - 1;
+
+/// The bin of each key.
+#[derive(Clone, Debug)]
+pub struct Fold {
+    /// `None` if every key is its own bin.
+    bin_of: Option<Box<[u16; KEYS]>>,
+    keys: usize,
+    bins: usize,
+}
+
+impl Fold {
+    /// From the bins of keys 0, 1, 2 and so on, each under `bins`.
+    ///
+    /// # Panics
+    /// If there are more than [`MAX_BINS`] keys.
+    pub fn new(bin_of_key: impl ExactSizeIterator<Item = u16>, bins: usize) -> Self {
+        let (keys, mut bin_of) = (bin_of_key.len(), Box::new([NO_KEY; KEYS]));
+        bin_of[..MAX_BINS][..keys].iter_mut().zip(bin_of_key).for_each(|(slot, bin)| *slot = bin);
+        Self { bin_of: Some(bin_of), keys, bins }
+    }
+
+    /// Each of up to [`MAX_BINS`] keys is its own bin.
+    pub fn identity(bins: usize) -> Self {
+        assert!(bins <= MAX_BINS);
+        Self { bin_of: None, keys: bins, bins }
+    }
+
+    /// The number of bins.
+    pub fn bins(&self) -> usize {
+        self.bins
+    }
+
+    /// The bin of a key. That of [`NO_KEY`] is past the last.
+    #[inline]
+    pub fn bin(&self, key: u16) -> usize {
+        self.bin_of.as_ref().map_or(key, |bin_of| bin_of[index(key)]).into()
+    }
+}
+
+/// A histogram in the making. It holds under 2³² pixels between drains.
+///
+/// Odd and even pixels have their own counters, so that a run of one key does not wait on itself.
+pub struct Tally {
+    counters: Box<[[u32; 2]; KEYS]>,
+    by_key: bool,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        let counters = vec![[0; 2]; KEYS].try_into().expect("the length is KEYS");
+        Self { counters, by_key: false }
+    }
+}
+
+impl Tally {
+    /// Tells an empty tally how many pixels will come before each drain. Only speed depends on it.
+    pub fn expect(&mut self, fold: &Fold, pixels: usize) {
+        // Folding costs about as much for a key as looking up the bins of six pixels.
+        self.by_key = pixels > 6 * fold.keys;
+    }
+
+    /// Counts rows of keys.
+    pub fn add<'a>(&mut self, fold: &Fold, rows: impl Iterator<Item = &'a [u16]>) {
+        match &fold.bin_of {
+            Some(bin_of) if !self.by_key => {
+                rows.for_each(|row| self.count(row, |key| bin_of[index(key)]))
+            }
+            _ => rows.for_each(|row| self.count(row, |key| key)),
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, keys: &[u16], counter: impl Fn(u16) -> u16) {
+        let counters = &mut *self.counters;
+        let (eights, rest) = keys.as_chunks::<8>();
+        for eight in eights {
+            for (i, &key) in eight.iter().enumerate() {
+                counters[index(counter(key))][i % 2] += 1;
+            }
+        }
+        rest.iter().for_each(|&key| counters[index(counter(key))][0] += 1);
+    }
+
+    /// Adds what was counted to `counts`, one number a bin, and starts again.
+    pub fn drain(&mut self, fold: &Fold, counts: &mut [u64]) {
+        let total =
+            |counter: &mut [u32; 2]| std::mem::take(counter).map(u64::from).iter().sum::<u64>();
+        match &fold.bin_of {
+            Some(bin_of) if self.by_key => {
+                for (counter, &bin) in self.counters[..fold.keys].iter_mut().zip(bin_of.iter()) {
+                    counts[usize::from(bin)] += total(counter);
+                }
+            }
+            _ => {
+                for (counter, count) in self.counters[..fold.bins].iter_mut().zip(counts) {
+                    *count += total(counter);
+                }
+            }
+        }
+        self.counters[index(NO_KEY)] = [0; 2];
+    }
+}
+
+#[inline(always)]
+fn index(key: u16) -> usize {
+    usize::from(key) % KEYS
+}

@@ -1,0 +1,212 @@
+//! Counting an image of any size: parts that fit in memory, bands for the threads, and pieces that
+//! fit in the caches. Counts are whole numbers, so none of that cutting changes them.
+
+use crate::coder::{Marks, Piece, Scratch, Sink, Sums};
+use crate::named::Named;
+use crate::{Descriptor, Extractor, Ranking, Settings, TextureError};
+use chromarank_colour::space::Moments;
+use chromarank_colour::{Image, Range, Rect};
+use chromarank_pattern::{NO_KEY, Tally};
+use rayon::prelude::*;
+use std::cell::RefCell;
+
+/// Pixels in one thread's task: enough to hide its fixed costs, and far too few to fill a tally.
+const TASK_PIXELS: usize = 1 << 19;
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+    static TALLIES: RefCell<Vec<Tally>> = RefCell::default();
+}
+
+/// The raw code of each pixel whose neighbourhood lies in the image.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CodeImage {
+    /// Those pixels: the image without a border as wide as the radius.
+    pub rect: Rect,
+    /// Their codes, row by row.
+    pub codes: Vec<u32>,
+    /// `false` where a neighbourhood touches masked pixels or no-data; `None` if none does.
+    pub valid: Option<Vec<bool>>,
+}
+
+impl Extractor {
+    /// The histograms of an image, one after the other.
+    pub fn counts(&self, image: &Image) -> Result<Vec<u64>, TextureError> {
+        let counts = self.count_part(image, image.bounds(), &self.moments(image))?;
+        self.check(&counts)?;
+        Ok(counts)
+    }
+
+    /// The same for an image that `read` gives a part at a time, none much larger than `part`.
+    pub fn counts_by_parts<E: From<TextureError> + Send>(
+        &self,
+        bounds: Rect,
+        part: (usize, usize),
+        read: impl Fn(Rect) -> Result<Image<'static>, E> + Sync,
+    ) -> Result<Vec<u64>, E> {
+        let align = |side: usize| side.max(1).next_multiple_of(self.alignment());
+        let parts: Vec<_> = bounds.tiles(align(part.0), align(part.1)).collect();
+        // A few parts at a time and in order, which keeps a reader's cache useful.
+        let batches = || parts.chunks(2 * rayon::current_num_threads());
+        let mut moments = Moments::default();
+        for batch in batches().filter(|_| self.needs_moments()) {
+            let each = batch.par_iter().map(|&own| Ok(self.moments(&read(own)?)));
+            moments =
+                each.collect::<Result<Vec<_>, E>>()?.into_iter().fold(moments, Moments::merge);
+        }
+        let mut counts = vec![0; self.bins()];
+        for batch in batches() {
+            let each = batch.par_iter().map(|&own| {
+                let context = own.grow_within(self.margin(), bounds);
+                Ok(self.count_part(&read(context)?, own.relative_to(context), &moments)?)
+            });
+            counts = each.collect::<Result<Vec<_>, E>>()?.into_iter().fold(counts, add);
+        }
+        self.check(&counts)?;
+        Ok(counts)
+    }
+
+    /// Whether counting a part needs the [moments](Self::moments) of the whole image.
+    pub fn needs_moments(&self) -> bool {
+        matches!(self.settings.descriptor, Descriptor::Pattern(_, Ranking::Pc1))
+    }
+
+    /// The moments of an image's colours, if they are needed.
+    pub fn moments(&self, image: &Image) -> Moments {
+        if self.needs_moments() { Moments::of(self.level, image) } else { Moments::default() }
+    }
+
+    /// The counts of the pixels in `own`, which may look at the rest of `image`.
+    ///
+    /// The counts of a larger image's parts add up to its own if each comes with its
+    /// [margin](Self::margin) and starts at a multiple of the [alignment](Self::alignment).
+    pub fn count_part(
+        &self,
+        image: &Image,
+        own: Rect,
+        whole: &Moments,
+    ) -> Result<Vec<u64>, TextureError> {
+        self.accept(image)?;
+        let (own, axis) = (own.intersect(image.bounds()), self.axis(whole));
+        if own.area() <= TASK_PIXELS {
+            return Ok(self.count_task(image, own, axis));
+        }
+        let height = self.piece_size().1;
+        let width = own.width.min(TASK_PIXELS / 16);
+        let tasks: Vec<_> =
+            own.tiles(width, (TASK_PIXELS / width).next_multiple_of(height)).collect();
+        let each = tasks.into_par_iter().map(|task| self.count_task(image, task, axis));
+        Ok(each.reduce(|| vec![0; self.bins()], add))
+    }
+
+    fn count_task(&self, image: &Image, task: Rect, axis: [f32; 3]) -> Vec<u64> {
+        let (blocks, mut counts) = (self.blocks(), vec![0; self.bins()]);
+        let spans: Vec<_> = self.spans().collect();
+        let histograms = || {
+            blocks.iter().enumerate().filter_map(|(i, block)| match &block.sums {
+                Sums::Keys(fold) => Some((i, fold)),
+                Sums::Products(_) => None,
+            })
+        };
+        TALLIES.with_borrow_mut(|tallies| {
+            tallies.resize_with(tallies.len().max(blocks.len()), Tally::default);
+            for (i, fold) in histograms() {
+                tallies[i].expect(fold, task.area() / blocks[i].scale.pow(2));
+            }
+            for own in self.pieces(task) {
+                self.encode(image, own, axis, &mut |i, marks| match (marks, &blocks[i].sums) {
+                    (Marks::Keys(keys), Sums::Keys(fold)) => {
+                        tallies[i].add(fold, keys.rows_in(keys.rect()))
+                    }
+                    (Marks::Cues(cues), _) => {
+                        cues.add(cues.rect(), 1, &mut counts[spans[i].clone()])
+                    }
+                    (Marks::Keys(_), Sums::Products(_)) => {
+                        unreachable!("keys belong to histograms")
+                    }
+                });
+            }
+            histograms()
+                .for_each(|(i, fold)| tallies[i].drain(fold, &mut counts[spans[i].clone()]));
+        });
+        counts
+    }
+
+    /// The codes at one radius of a named descriptor: its first.
+    pub fn codes(&self, image: &Image) -> Result<CodeImage, TextureError> {
+        let Descriptor::Pattern(rule, ranking) = self.settings.descriptor else {
+            let reason = "a recipe has no single code image; name a descriptor such as pots-rgb";
+            return Err(TextureError::Setting(reason.into()));
+        };
+        self.accept(image)?;
+        let settings: &Settings = &self.settings;
+        let named = Named::new(rule, ranking, settings, settings.range.unwrap_or(Range::BYTE))?;
+        let (rect, axis) =
+            (image.bounds().shrink(self.blocks()[0].reach), self.axis(&self.moments(image)));
+        if rect.area() == 0 {
+            return Err(TextureError::TooSmall { side: self.blocks()[0].least_side() });
+        }
+        let at = |part: Rect, row: usize| (part.y - rect.y + row) * rect.width + part.x - rect.x;
+        let mut codes = vec![0; rect.area()];
+        let mut valid =
+            image.validity(image.bounds(), &mut Vec::new()).map(|_| vec![true; rect.area()]);
+        for own in self.pieces(rect) {
+            SCRATCH.with_borrow_mut(|scratch| {
+                let grid = named.codes(&self.piece(image, own, axis), scratch);
+                for (y, row) in grid.rows_in(own).enumerate() {
+                    codes[at(own, y)..][..own.width].copy_from_slice(row);
+                }
+            });
+            let Some(valid) = &mut valid else { continue };
+            self.encode(image, own, axis, &mut |block, marks| {
+                let (0, Marks::Keys(keys)) = (block, marks) else { return };
+                for (y, row) in keys.rows_in(own).enumerate() {
+                    valid[at(own, y)..]
+                        .iter_mut()
+                        .zip(row)
+                        .for_each(|(valid, &key)| *valid = key != NO_KEY);
+                }
+            });
+        }
+        Ok(CodeImage { rect, codes, valid })
+    }
+
+    pub(crate) fn encode(&self, image: &Image, own: Rect, axis: [f32; 3], sink: Sink) {
+        SCRATCH.with_borrow_mut(|scratch| {
+            self.coder.encode(&self.piece(image, own, axis), scratch, sink)
+        });
+    }
+
+    fn piece<'a>(&self, image: &'a Image, own: Rect, axis: [f32; 3]) -> Piece<'a> {
+        Piece {
+            level: self.level,
+            image,
+            own,
+            context: own.grow_within(self.margin(), image.bounds()),
+            axis,
+        }
+    }
+
+    fn axis(&self, moments: &Moments) -> [f32; 3] {
+        if self.needs_moments() { moments.axis() } else { [0.0; 3] }
+    }
+
+    fn pieces(&self, rect: Rect) -> impl Iterator<Item = Rect> {
+        let (width, height) = self.piece_size();
+        // Equal widths, so that no piece is a sliver.
+        let width = rect.width.div_ceil(rect.width.div_ceil(width).max(1)).max(1);
+        rect.tiles(width.next_multiple_of(self.alignment()), height)
+    }
+
+    /// Small enough for the caches, yet large beside the margin, which is converted twice.
+    fn piece_size(&self) -> (usize, usize) {
+        let height =
+            (8 * self.margin()).clamp(std::env::var("PH").map_or(32, |v| v.parse().unwrap()), 512);
+        (height.max(std::env::var("PW").map_or(256, |v| v.parse().unwrap())), height)
+    }
+}
+
+fn add(mut sum: Vec<u64>, counts: Vec<u64>) -> Vec<u64> {
+    sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+    sum
+}

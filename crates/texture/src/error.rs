@@ -1,0 +1,28 @@
+use crate::{Descriptor, MAX_BANDS};
+use chromarank_pattern::PatternError;
+
+/// Why settings or an image cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum TextureError {
+    #[error("there is no descriptor `{name}`; choose from {known}")]
+    UnknownName { name: String, known: String },
+    #[error(transparent)]
+    Pattern(#[from] PatternError),
+    #[error("{0}")]
+    Setting(String),
+    #[error(
+        "`{descriptor}` needs a grey or RGB image, and this has {bands} bands; \
+         pick one or three, or use `default` or `pots-rgb`, which take any number"
+    )]
+    NotColour { descriptor: Descriptor, bands: usize },
+    #[error("the image has {found} band(s) where {expected} were expected")]
+    Bands { expected: usize, found: usize },
+    #[error("{0} bands are more than the limit of {MAX_BANDS}; are the channels the last axis?")]
+    TooManyBands(usize),
+    #[error(
+        "no whole neighbourhood fits: the image, or the part of it that is not masked, \
+         must be at least {side} x {side} pixels"
+    )]
+    TooSmall { side: usize },
+}

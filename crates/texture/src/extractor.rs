@@ -1,0 +1,172 @@
+use crate::coder::{Block, Coder};
+use crate::named::Named;
+use crate::recipe::Recipe;
+use crate::{Descriptor, Settings, TextureError};
+use chromarank_colour::{Extremes, Image, Level, Range};
+
+/// The most bands in an image.
+pub const MAX_BANDS: usize = 512;
+
+/// A descriptor made ready for images of a given number of bands.
+pub struct Extractor {
+    pub(crate) settings: Settings,
+    pub(crate) bands: usize,
+    pub(crate) level: Level,
+    pub(crate) coder: Box<dyn Coder>,
+}
+
+impl Extractor {
+    /// Checks the settings. Without a range in them, that of 8-bit samples is used.
+    ///
+    /// Grey and RGB images can be mixed: `bands` may be 1 or 3 for either.
+    pub fn new(settings: &Settings, bands: usize) -> Result<Self, TextureError> {
+        let (descriptor, range) = (settings.descriptor, settings.range.unwrap_or(Range::BYTE));
+        let bands = grey_as_rgb(bands);
+        if !(1..=MAX_BANDS).contains(&bands) {
+            return Err(TextureError::TooManyBands(bands));
+        }
+        let coder: Box<dyn Coder> = match descriptor {
+            Descriptor::Default => Box::new(Recipe::new(bands, range)),
+            Descriptor::Pattern(_, ranking) if !ranking.space(range, [0.0; 3]).accepts(bands) => {
+                return Err(TextureError::NotColour { descriptor, bands });
+            }
+            Descriptor::Pattern(rule, ranking) => {
+                Box::new(Named::new(rule, ranking, settings, range)?)
+            }
+        };
+        Ok(Self { settings: settings.clone(), bands, level: Level::new(), coder })
+    }
+
+    /// The same for one image, whose own samples give the range if one is needed.
+    pub fn for_image(settings: &Settings, image: &Image) -> Result<Self, TextureError> {
+        let mut settings = settings.clone();
+        if settings.lacks_range(image.depth()) {
+            settings.range = Some(Extremes::of(image).range(image.depth()));
+        }
+        Self::new(&settings, image.bands())
+    }
+
+    /// Uses this SIMD level instead of the best one. The results are the same.
+    pub fn at_level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The name of each of [`Self::counts`].
+    pub fn count_names(&self) -> Vec<String> {
+        self.names(|block| self.coder.bin_names(block))
+    }
+
+    /// The name of each of [`Self::features`]: that of its histogram, `_`, and that of its bin.
+    pub fn feature_names(&self) -> Vec<String> {
+        self.names(|block| self.coder.feature_names(block))
+    }
+
+    fn names(&self, of_block: impl Fn(usize) -> Vec<String>) -> Vec<String> {
+        let blocks = self.blocks().iter().enumerate();
+        blocks
+            .flat_map(|(i, block)| {
+                of_block(i).into_iter().map(|bin| format!("{}_{bin}", block.name))
+            })
+            .collect()
+    }
+
+    /// The feature vector of an image.
+    pub fn features(&self, image: &Image) -> Result<Vec<f64>, TextureError> {
+        self.finish(&self.counts(image)?)
+    }
+
+    /// The feature vector from counts, which may be the sum of those of an image's parts.
+    pub fn finish(&self, counts: &[u64]) -> Result<Vec<f64>, TextureError> {
+        let (mut features, mut shares) = (Vec::with_capacity(counts.len()), Vec::new());
+        for (block, (counts, total)) in self.filled(counts)?.into_iter().enumerate() {
+            shares.clear();
+            shares.extend(counts.iter().map(|&count| count as i64 as f64 / total as f64));
+            self.coder.finish(block, &shares, &mut features);
+        }
+        Ok(features)
+    }
+
+    /// Fails unless the counts come from enough pixels to give features.
+    pub fn check(&self, counts: &[u64]) -> Result<(), TextureError> {
+        self.filled(counts).map(drop)
+    }
+
+    /// Each block's counts and their sum, or those of its substitute if it has none.
+    fn filled<'c>(&self, counts: &'c [u64]) -> Result<Vec<(&'c [u64], u64)>, TextureError> {
+        if counts.len() != self.bins() {
+            return Err(TextureError::Setting(format!(
+                "expected {} counts, not {}",
+                self.bins(),
+                counts.len()
+            )));
+        }
+        let mut filled: Vec<(&[u64], u64)> = Vec::with_capacity(self.blocks().len());
+        for (block, span) in self.spans().enumerate() {
+            let counts = &counts[span];
+            filled.push(
+                match (self.blocks()[block].pixels(counts), self.coder.substitute(block)) {
+                    (0, Some(earlier)) => filled[earlier],
+                    (0, None) => return Err(TextureError::TooSmall { side: self.least_side() }),
+                    (total, _) => (counts, total),
+                },
+            );
+        }
+        Ok(filled)
+    }
+
+    /// The side of the smallest image that has features.
+    pub fn least_side(&self) -> usize {
+        let needed =
+            self.blocks().iter().enumerate().filter(|(i, _)| self.coder.substitute(*i).is_none());
+        needed.map(|(_, block)| block.least_side()).max().unwrap_or(1)
+    }
+
+    /// The number of features.
+    pub fn width(&self) -> usize {
+        (0..self.blocks().len()).map(|block| self.coder.feature_names(block).len()).sum()
+    }
+
+    /// The number of counts.
+    pub fn bins(&self) -> usize {
+        self.blocks().iter().map(Block::bins).sum()
+    }
+
+    /// How many pixels around a part of an image its counts depend on.
+    pub fn margin(&self) -> usize {
+        let reach = self.blocks().iter().map(|block| block.reach * block.scale).max();
+        reach.unwrap_or(0).next_multiple_of(self.alignment())
+    }
+
+    /// Parts of an image must start at multiples of this for their counts to add up.
+    pub fn alignment(&self) -> usize {
+        self.blocks().iter().map(|block| block.scale).max().unwrap_or(1)
+    }
+
+    pub(crate) fn blocks(&self) -> &[Block] {
+        self.coder.blocks()
+    }
+
+    /// Where each block lies among the counts.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        self.blocks().iter().scan(0, |end, block| {
+            *end += block.bins();
+            Some(*end - block.bins()..*end)
+        })
+    }
+
+    pub(crate) fn accept(&self, image: &Image) -> Result<(), TextureError> {
+        if grey_as_rgb(image.bands()) == self.bands {
+            return Ok(());
+        }
+        Err(TextureError::Bands { expected: self.bands, found: image.bands() })
+    }
+}
+
+fn grey_as_rgb(bands: usize) -> usize {
+    if bands == 1 { 3 } else { bands }
+}

@@ -1,0 +1,20 @@
+#![doc = include_str!("../README.md")]
+
+mod coder;
+mod count;
+mod descriptor;
+mod error;
+mod extractor;
+mod named;
+mod products;
+mod recipe;
+mod settings;
+pub mod synthetic;
+mod windows;
+
+pub use chromarank_pattern::{Invariance, Rule};
+pub use count::CodeImage;
+pub use descriptor::{Descriptor, Ranking};
+pub use error::TextureError;
+pub use extractor::{Extractor, MAX_BANDS};
+pub use settings::Settings;

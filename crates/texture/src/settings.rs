@@ -1,0 +1,84 @@
+use crate::{Descriptor, Ranking, TextureError};
+use chromarank_colour::{Depth, Range};
+use chromarank_pattern::{Invariance, Neighbourhood, Rule};
+
+/// The most radii in one descriptor.
+const MAX_RADII: usize = 32;
+
+/// Everything that decides an image's features.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Settings {
+    /// What is measured. The recipe fixes the next four settings itself.
+    pub descriptor: Descriptor,
+    /// One histogram is made for each. They must be whole unless `points` is given.
+    pub radii: Vec<f64>,
+    /// The points on each circle, or one number for all. Empty for square neighbourhoods.
+    pub points: Vec<usize>,
+    /// Which patterns share a bin.
+    pub invariance: Invariance,
+    /// The margin of local ternary patterns, in 8-bit levels of the range.
+    pub threshold: f64,
+    /// Black and white. `None` leaves it to be estimated from the images.
+    pub range: Option<Range>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Descriptor::Default.into()
+    }
+}
+
+impl From<Descriptor> for Settings {
+    fn from(descriptor: Descriptor) -> Self {
+        let invariance = Invariance::default();
+        Self {
+            descriptor,
+            radii: vec![1.0, 2.0],
+            points: vec![],
+            invariance,
+            threshold: 3.0,
+            range: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether features of such samples depend on a range that has not been given.
+    pub fn lacks_range(&self, depth: Depth) -> bool {
+        let uses_range = match self.descriptor {
+            Descriptor::Default | Descriptor::Pattern(Rule::Ternary, _) => true,
+            Descriptor::Pattern(_, Ranking::Rcl | Ranking::OpponentClipped) => true,
+            Descriptor::Pattern(_, ranking) => ranking == Ranking::Hcl && depth != Depth::U16,
+        };
+        uses_range && self.range.is_none() && depth != Depth::U8
+    }
+
+    pub(crate) fn neighbourhoods(&self) -> Result<Vec<Neighbourhood>, TextureError> {
+        let refuse = |reason: String| Err(TextureError::Setting(reason));
+        if !(1..=MAX_RADII).contains(&self.radii.len()) {
+            return refuse(format!("give 1 to {MAX_RADII} radii"));
+        }
+        if self.points.len() > 1 && self.points.len() != self.radii.len() {
+            return refuse("give one number of points, or one for each radius".into());
+        }
+        let mut neighbourhoods = Vec::new();
+        for (i, &radius) in self.radii.iter().enumerate() {
+            let neighbourhood = match self.points.get(i).or(self.points.first()) {
+                Some(&points) => Neighbourhood::Circle { points, radius },
+                None if radius.fract() == 0.0 && radius >= 0.0 => {
+                    Neighbourhood::Square { radius: radius as usize }
+                }
+                None => {
+                    return refuse(format!(
+                        "a square's radius is a whole number, not {radius}; give points for a circle"
+                    ));
+                }
+            };
+            if neighbourhoods.contains(&neighbourhood) {
+                return refuse(format!("radius {radius} is given twice"));
+            }
+            neighbourhoods.push(neighbourhood);
+        }
+        Ok(neighbourhoods)
+    }
+}

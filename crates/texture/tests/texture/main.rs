@@ -1,0 +1,117 @@
+//! The descriptors against plain references, and their invariances.
+
+mod circles;
+mod cutting;
+mod invariance;
+mod reference;
+mod squares;
+
+use chromarank_colour::{Depth, Image, Level, Range, with_samples};
+use chromarank_texture::{Descriptor, Extractor, Settings};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+const DEPTHS: [Depth; 4] = [Depth::U8, Depth::U16, Depth::F32, Depth::F64];
+
+/// Every SIMD level that this CPU has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::baseline(), best];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels.sort_by_key(|level| format!("{level:?}"));
+    levels.dedup_by_key(|level| format!("{level:?}"));
+    levels
+}
+
+fn named() -> impl Iterator<Item = Descriptor> {
+    Descriptor::all().filter(|descriptor| matches!(descriptor, Descriptor::Pattern(..)))
+}
+
+fn settings(name: &str) -> Settings {
+    name.parse::<Descriptor>().unwrap().into()
+}
+
+fn extractor(settings: &Settings, image: &Image) -> Extractor {
+    let top = [255.0, 65535.0, 1.0, 1.0][image.depth() as usize];
+    Extractor::new(&Settings { range: Range::new(0.0, top), ..settings.clone() }, image.bands())
+        .unwrap()
+}
+
+fn image_of(
+    width: usize,
+    height: usize,
+    bands: usize,
+    depth: Depth,
+    values: &[f64],
+) -> Image<'static> {
+    let values = values.iter();
+    match depth {
+        Depth::U8 => Image::new(width, height, bands, values.map(|&v| v as u8).collect::<Vec<_>>()),
+        Depth::U16 => {
+            Image::new(width, height, bands, values.map(|&v| v as u16).collect::<Vec<_>>())
+        }
+        Depth::F32 => {
+            Image::new(width, height, bands, values.map(|&v| v as f32).collect::<Vec<_>>())
+        }
+        Depth::F64 => Image::new(width, height, bands, values.copied().collect::<Vec<_>>()),
+    }
+    .unwrap()
+}
+
+fn values(image: &Image) -> Vec<f64> {
+    fn floats<T: Copy + Into<f64>>(values: &[T]) -> Vec<f64> {
+        values.iter().map(|&value| value.into()).collect()
+    }
+    with_samples!(image.samples(), values => floats(values))
+}
+
+/// Mostly a few close levels, so that every symbol is common, with extremes among them.
+fn noise(width: usize, height: usize, bands: usize, depth: Depth, seed: u64) -> Image<'static> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let unit = [1.0, 257.0, 1.0 / 256.0, 1.0 / 256.0][depth as usize];
+    let mut values = Vec::new();
+    for _ in 0..width * height {
+        let grey = 60 + 3 * rng.random_range(0..4);
+        values.extend((0..bands).map(|_| {
+            unit * f64::from(match rng.random_range(0..20) {
+                0 => 255 * rng.random_range(0..2),
+                1 => rng.random_range(0..256),
+                _ => grey + rng.random_range(0..2),
+            })
+        }));
+    }
+    image_of(width, height, bands, depth, &values)
+}
+
+/// The image with one pixel in 23 masked.
+fn holed(image: Image) -> Image {
+    let mask: Vec<_> = (0..image.bounds().area()).map(|i| i * 7 % 23 != 5).collect();
+    image.masked(mask).unwrap()
+}
+
+/// The image of that size whose pixel `(x, y)` is this one's pixel `source(x, y)`.
+fn moved(
+    image: &Image,
+    (width, height): (usize, usize),
+    source: impl Fn(usize, usize) -> (usize, usize),
+) -> Image<'static> {
+    let (old, bands) = (values(image), image.bands());
+    let pixels = (0..width * height).map(|i| source(i % width, i / width));
+    let new: Vec<_> = pixels
+        .flat_map(|(x, y)| old[(y * image.width() + x) * bands..][..bands].to_vec())
+        .collect();
+    image_of(width, height, bands, image.depth(), &new)
+}
+
+fn turned(image: &Image) -> Image<'static> {
+    moved(image, (image.height(), image.width()), |x, y| (image.width() - 1 - y, x))
+}
+
+fn mirrored(image: &Image) -> Image<'static> {
+    moved(image, (image.width(), image.height()), |x, y| (image.width() - 1 - x, y))
+}
