@@ -1,0 +1,278 @@
+//! Cross-validation of descriptors and classifiers, all on the same splits.
+
+mod blunders;
+mod per_split;
+
+pub use blunders::{Blunder, Example};
+
+use crate::prepare::{Rows, Survey, describe_all, medians, table_rows};
+use crate::{ClassifierKind, Content, Data, Error, Format, Monitor, Options, Result};
+use chromarank_eval::{Comparison, Evaluation, Interval, Metrics, Protocol};
+use chromarank_learn::{Dataset, Learner, Split};
+use chromarank_texture::{Descriptor, Extractor, Settings};
+use per_split::PerSplit;
+use serde::Serialize;
+use std::sync::{Arc, Mutex};
+
+/// Descriptors share one reading of the pictures while their features fit in this many bytes.
+const SHARED_BYTES: usize = 1 << 29;
+
+/// What to compare, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// What all methods share.
+    pub options: Options,
+    /// Each of these is tried with each classifier. Empty takes the one in the options.
+    pub descriptors: Vec<Descriptor>,
+    /// Empty takes the one in the options.
+    pub classifiers: Vec<ClassifierKind>,
+    /// For a fixed test set, [append](Data::followed_by) it to the data.
+    pub protocol: Protocol,
+}
+
+/// A descriptor with a classifier.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Method {
+    /// `None` for a table.
+    pub descriptor: Option<Descriptor>,
+    /// The classifier.
+    pub classifier: ClassifierKind,
+}
+
+/// How one method did.
+#[derive(Debug, Serialize)]
+pub struct Assessment {
+    /// The method.
+    #[serde(flatten)]
+    pub method: Method,
+    /// For halves, the texture paper's interval: the noise of the mean over splits. Otherwise the
+    /// interval for new samples, which is always among the metrics.
+    pub interval: Interval,
+    /// Its scores.
+    #[serde(flatten)]
+    pub metrics: Metrics,
+    /// Its accuracy less that of the best method, unless it is the best.
+    pub against_best: Option<Comparison>,
+    /// Fixed test samples that have a duplicate or a member of their group in the training data.
+    pub leaks: usize,
+}
+
+/// The result of [`evaluate`].
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// The number of samples or windows.
+    pub samples: usize,
+    /// The number of classes.
+    pub classes: usize,
+    /// Their names, in the order of the recalls and the confusion matrix.
+    pub class_names: Vec<String>,
+    /// The number of sets of samples that no split divides: groups, or else distinct samples.
+    pub units: usize,
+    /// The protocol.
+    pub protocol: Protocol,
+    /// The number of splits.
+    pub splits: usize,
+    /// In the order asked: by descriptor, then by classifier.
+    pub results: Vec<Assessment>,
+    /// The index of the most accurate result.
+    pub best: usize,
+    /// Its worst mistakes.
+    pub mistakes: Vec<Blunder>,
+}
+
+/// Cross-validates every method of the plan. Whatever adapts to the data does so inside each
+/// training fold.
+pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Report> {
+    data.check()?;
+    let mut trials =
+        Trials { data, plan, monitor, splits: Vec::new(), done: Vec::new(), best: None };
+    match &data.content {
+        Content::Table(_) if !plan.descriptors.is_empty() => {
+            return Err(Error::invalid("descriptors apply to images, not to a table"));
+        }
+        Content::Table(table) => {
+            let rows = |medians: Option<Vec<f64>>| {
+                table_rows(data, table, &plan.options, medians.as_deref())
+            };
+            let imputed = |training: &[usize]| {
+                plan.options.impute.then(|| medians(table, training.iter().copied()))
+            };
+            let of_split =
+                |training: &[usize]| Ok(Some(Arc::new(rows(imputed(training))?.dataset)));
+            // Any one filling shows which rows are identical.
+            let shared = rows(plan.options.impute.then(|| vec![0.0; table.columns.len()]))?;
+            trials.run(shared, None, plan.options.impute.then_some(&of_split))?;
+            trials.report()
+        }
+        Content::Pictures(_) => {
+            trials.run_on_pictures()?;
+            trials.report()
+        }
+    }
+}
+
+/// The rows that a split with those training samples must use, unless they are the shared ones.
+type OfSplit<'a, 'r> = &'a (dyn Fn(&[usize]) -> Result<Option<Arc<Dataset<'r>>>> + Sync);
+
+struct Trials<'a, 'r> {
+    data: &'a Data<'a>,
+    plan: &'a Plan,
+    monitor: &'a dyn Monitor,
+    splits: Vec<Split>,
+    done: Vec<(Method, Evaluation)>,
+    /// The index of the most accurate so far, and the rows that it had.
+    best: Option<(usize, Rows<'r>)>,
+}
+
+impl<'r> Trials<'_, 'r> {
+    fn run_on_pictures(&mut self) -> Result<()> {
+        let Self { data, plan, monitor, .. } = *self;
+        let survey = Survey::of(data.pictures(), plan.options.texture.range, monitor)?;
+        let training = if let Protocol::Fixed { training_rows } = plan.protocol {
+            training_rows
+        } else {
+            data.count()
+        };
+        let format = survey.format(0..training.min(data.count()));
+        let descriptors = or_one(&plan.descriptors, plan.options.texture.descriptor);
+        let settings: Vec<Settings> = descriptors
+            .iter()
+            .map(|&descriptor| Settings { descriptor, ..plan.options.texture.clone() })
+            .collect();
+        let mut widest = 1;
+        for settings in &settings {
+            widest = widest.max(Extractor::new(settings, format.bands)?.bins());
+        }
+        let together = (SHARED_BYTES / (8 * widest * data.count())).max(1);
+        for (settings, descriptors) in settings.chunks(together).zip(descriptors.chunks(together)) {
+            let described = describe_all(data, settings, format, &plan.options, monitor)?;
+            for ((rows, settings), &descriptor) in
+                described.rows.into_iter().zip(settings).zip(descriptors)
+            {
+                // Leaving out the brightest pictures can change the range, and so the features.
+                let others: Mutex<Vec<(Format, Arc<Dataset>)>> = Mutex::default();
+                let of_split = |training: &[usize]| {
+                    let own = survey.format(training.iter().copied());
+                    let mut others = others.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+                    if own != format && others.iter().all(|(format, _)| *format != own) {
+                        let mut again = describe_all(
+                            data,
+                            std::slice::from_ref(settings),
+                            own,
+                            &plan.options,
+                            &(),
+                        )?;
+                        others.push((own, again.rows.remove(0).dataset.into()));
+                    }
+                    Ok(others
+                        .iter()
+                        .find(|(format, _)| *format == own)
+                        .map(|(_, rows)| rows.clone()))
+                };
+                self.run(
+                    rows,
+                    Some(descriptor),
+                    settings.lacks_range(format.depth).then_some(&of_split),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn options(&self, descriptor: Option<Descriptor>, classifier: ClassifierKind) -> Options {
+        let mut options = Options { classifier, ..self.plan.options.clone() };
+        options.texture.descriptor = descriptor.unwrap_or_default();
+        options
+    }
+
+    /// Tries each classifier on one descriptor's rows.
+    fn run(
+        &mut self,
+        rows: Rows<'r>,
+        descriptor: Option<Descriptor>,
+        of_split: Option<OfSplit<'_, 'r>>,
+    ) -> Result<()> {
+        if self.splits.is_empty() {
+            let protocol = match self.plan.protocol {
+                Protocol::Fixed { training_rows } => Protocol::Fixed {
+                    training_rows: rows
+                        .origins
+                        .partition_point(|origin| origin.sample < training_rows),
+                },
+                other => other,
+            };
+            self.splits = protocol.splits(&rows.dataset, self.plan.options.seed)?;
+        }
+        let mut leader = self.best.as_ref().map(|(index, _)| *index);
+        let first = self.done.len();
+        for classifier in or_one(&self.plan.classifiers, self.plan.options.classifier) {
+            let method = Method { descriptor, classifier };
+            let plain = self.options(descriptor, classifier).learner(descriptor.is_some());
+            let per_split = of_split.map(|of_split| PerSplit {
+                learner: &*plain,
+                origins: &rows.origins,
+                of_split,
+            });
+            let learner = per_split.as_ref().map_or(&*plain, |per_split| per_split as &dyn Learner);
+            self.monitor.begin(&method.to_string(), self.splits.len());
+            let monitor = self.monitor;
+            let evaluation =
+                chromarank_eval::evaluate(learner, &rows.dataset, &self.splits, &|| {
+                    monitor.step()
+                })?;
+            if leader.is_none_or(|leader| {
+                evaluation.metrics.accuracy > self.done[leader].1.metrics.accuracy
+            }) {
+                leader = Some(self.done.len());
+            }
+            self.done.push((method, evaluation));
+        }
+        if let Some(leader) = leader.filter(|&leader| leader >= first) {
+            self.best = Some((leader, rows));
+        }
+        Ok(())
+    }
+
+    fn report(self) -> Result<Report> {
+        let (best, rows) = self.best.expect("every plan has a method");
+        let (dataset, winner) = (&rows.dataset, &self.done[best].1);
+        let assess = |(index, (method, evaluation)): (usize, &(Method, Evaluation))| {
+            let of_halves = evaluation
+                .split_interval
+                .filter(|_| matches!(self.plan.protocol, Protocol::Half { .. }));
+            Ok(Assessment {
+                method: *method,
+                interval: of_halves.unwrap_or(evaluation.metrics.new_sample_interval),
+                metrics: evaluation.metrics.clone(),
+                against_best: (index != best)
+                    .then(|| Comparison::new(dataset, evaluation, winner))
+                    .transpose()?,
+                leaks: evaluation.leaks,
+            })
+        };
+        Ok(Report {
+            samples: dataset.rows(),
+            classes: dataset.labels().names().len(),
+            class_names: dataset.labels().names().to_vec(),
+            units: dataset.units().iter().enumerate().filter(|(row, first)| row == *first).count(),
+            protocol: self.plan.protocol,
+            splits: self.splits.len(),
+            results: self.done.iter().enumerate().map(assess).collect::<Result<_>>()?,
+            best,
+            mistakes: blunders::worst(self.data, &rows, &self.splits, winner),
+        })
+    }
+}
+
+fn or_one<T: Copy>(list: &[T], one: T) -> Vec<T> {
+    if list.is_empty() { vec![one] } else { list.to_vec() }
+}
+
+impl std::fmt::Display for Method {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.descriptor {
+            Some(descriptor) => f.pad(&format!("{descriptor} + {}", self.classifier)),
+            None => f.pad(&self.classifier.to_string()),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+use super::{Input, Model};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+const MOST_IMPORTANT: usize = 20;
+
+/// What a model is and what it has learned, for people to read.
+#[derive(Debug, Serialize)]
+pub struct Overview<'a> {
+    /// The names of the classes, sorted.
+    pub classes: &'a [String],
+    /// The training samples of each.
+    pub samples: &'a [usize],
+    /// What it takes.
+    pub input: &'a Input,
+    /// The kind of classifier.
+    pub classifier: String,
+    /// The number of features.
+    pub features: usize,
+    /// What training chose.
+    pub fit: BTreeMap<&'static str, String>,
+    /// The columns or histograms that tell the classes apart best, each with its share of the
+    /// difference. Empty if the classifier cannot say.
+    pub importance: Vec<(String, f64)>,
+}
+
+impl Model {
+    /// What it is and what it has learned.
+    pub fn overview(&self) -> Overview<'_> {
+        let histogram = |feature: String| {
+            feature.rsplit_once('_').map_or(feature.clone(), |(histogram, _)| histogram.into())
+        };
+        let names: Vec<String> = match &self.input {
+            Input::Table { columns, .. } => columns.clone(),
+            Input::Images { .. } => self
+                .describer
+                .iter()
+                .flat_map(|describer| describer.extractor.feature_names())
+                .map(histogram)
+                .collect(),
+        };
+        let mut shares = BTreeMap::new();
+        for (name, share) in names.into_iter().zip(self.classifier.importance().unwrap_or_default())
+        {
+            *shares.entry(name).or_insert(0.0) += share;
+        }
+        let mut importance: Vec<(String, f64)> = shares.into_iter().collect();
+        importance.sort_by(|a, b| b.1.total_cmp(&a.1));
+        importance.truncate(MOST_IMPORTANT);
+        Overview {
+            classes: &self.classes,
+            samples: &self.support,
+            input: &self.input,
+            classifier: self.classifier.store().classifier().unwrap_or_default(),
+            features: self.classifier.columns(),
+            fit: self.classifier.summary().into_iter().collect(),
+            importance,
+        }
+    }
+}

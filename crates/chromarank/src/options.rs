@@ -1,0 +1,121 @@
+use crate::{Error, Result};
+use chromarank_baselines::{Fisher, FisherModel, Grid, Nearest, NearestModel, Svm, SvmModel};
+use chromarank_conic::{Conic, ConicModel, ConicPaper, PaperModel};
+use chromarank_learn::{Classifier, KernelKind, Learner, Scaling, Stored};
+use chromarank_texture::{Descriptor, Settings};
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+
+/// A classifier, by name.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, Serialize,
+)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum ClassifierKind {
+    /// The nearest training sample, by L1 distance.
+    Nearest,
+    /// The self-tuning conic section classifier.
+    #[default]
+    #[strum(to_string = "conic", serialize = "default")]
+    Conic,
+    /// The conic paper's Algorithm 1.
+    ConicPaper,
+    /// Fisher's linear discriminant.
+    Fisher,
+    /// Fisher's discriminant with a kernel.
+    KernelFisher,
+    /// A support vector machine.
+    Svm,
+}
+
+impl ClassifierKind {
+    /// Rebuilds a stored classifier of any kind.
+    pub(crate) fn restore(stored: Stored) -> Result<Box<dyn Classifier>> {
+        let name = stored.classifier()?;
+        Ok(
+            match name
+                .parse()
+                .map_err(|_| Error::invalid(format!("there is no classifier `{name}`")))?
+            {
+                Self::Nearest => Box::new(NearestModel::restore(stored)?),
+                Self::Conic => Box::new(ConicModel::restore(stored)?),
+                Self::ConicPaper => Box::new(PaperModel::restore(stored)?),
+                Self::Fisher | Self::KernelFisher => Box::new(FisherModel::restore(stored)?),
+                Self::Svm => Box::new(SvmModel::restore(stored)?),
+            },
+        )
+    }
+}
+
+/// The light that a model will meet.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Display,
+    EnumString,
+    VariantNames,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Lighting {
+    /// The same as in the training images. Other light makes an image `unknown`.
+    #[default]
+    Fixed,
+    /// Exposure, gamma and white balance may differ.
+    Varied,
+}
+
+/// How to learn. The default suits most data.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// How images are described.
+    pub texture: Settings,
+    /// What learns from the features.
+    pub classifier: ClassifierKind,
+    /// The kernel of `conic`, `kernel-fisher` and `svm`. `None` tunes it.
+    pub kernel: Option<KernelKind>,
+    /// How columns are scaled. `None` takes what suits the classifier and the features.
+    pub scale: Option<Scaling>,
+    /// The light that the model will meet.
+    pub lighting: Lighting,
+    /// Learn from square windows of this side instead of whole images, as maps need.
+    pub window: Option<usize>,
+    /// Fill a table's missing values with the medians of the training rows.
+    pub impute: bool,
+    /// The seed of every random choice.
+    pub seed: u64,
+}
+
+impl Options {
+    /// The learner, for features of images or for a table.
+    pub fn learner(&self, of_images: bool) -> Box<dyn Learner> {
+        let is_recipe = of_images && !matches!(self.texture.descriptor, Descriptor::Pattern(..));
+        let scaling = self.scale.unwrap_or(match self.classifier {
+            ClassifierKind::ConicPaper => Scaling::None,
+            ClassifierKind::Nearest if of_images => Scaling::None,
+            // A recipe's blocks are weighted already.
+            _ if is_recipe => Scaling::Centre,
+            _ => Scaling::Auto,
+        });
+        let (seed, grid) = (self.seed, self.kernel.map_or_else(Grid::default, Grid::of_kind));
+        match self.classifier {
+            ClassifierKind::Nearest => Box::new(Nearest { scaling }),
+            ClassifierKind::Conic => {
+                Box::new(Conic { scaling, kernel: self.kernel, seed, ..Conic::default() })
+            }
+            ClassifierKind::ConicPaper => {
+                Box::new(ConicPaper { scaling, seed, ..ConicPaper::default() })
+            }
+            ClassifierKind::Fisher => Box::new(Fisher { scaling, seed, ..Fisher::linear() }),
+            ClassifierKind::KernelFisher => Box::new(Fisher { scaling, grid, seed }),
+            ClassifierKind::Svm => Box::new(Svm { scaling, grid, seed }),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! From labelled data to the rows that a learner takes.
+
+mod pictures;
+mod table;
+mod windows;
+
+pub(crate) use pictures::{Survey, describe_all};
+pub(crate) use table::{filled, medians, table_rows};
+
+use crate::{Data, Error, Result};
+use chromarank_colour::Rect;
+use chromarank_learn::{Dataset, Labels, Samples};
+
+/// Where a row comes from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin {
+    /// The index of its picture or table row.
+    pub(crate) sample: usize,
+    /// The window, unless it is the whole picture.
+    pub(crate) window: Option<Rect>,
+}
+
+/// Rows to learn from.
+pub(crate) struct Rows<'a> {
+    pub(crate) dataset: Dataset<'a>,
+    pub(crate) origins: Vec<Origin>,
+}
+
+fn labels<'d>(data: &'d Data) -> Result<&'d [String]> {
+    data.labels.as_deref().ok_or(Error::invalid("every sample needs a label"))
+}
+
+fn dataset<'a>(
+    samples: Samples<'a>,
+    labels: &[String],
+    groups: Option<&[String]>,
+) -> Result<Dataset<'a>> {
+    let dataset = Dataset::new(samples, Labels::new(labels))?;
+    Ok(match groups {
+        Some(groups) => dataset.with_groups(&Labels::new(groups))?,
+        None => dataset,
+    })
+}

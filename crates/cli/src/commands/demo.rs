@@ -1,0 +1,109 @@
+use crate::summary::{self, percent};
+use crate::terminal::{aligned, print};
+use crate::{Bars, report};
+use anyhow::Result;
+use chromarank::colour::Image;
+use chromarank::io::{Output, png_bytes};
+use chromarank::texture::synthetic::Material;
+use chromarank::{ClassifierKind, Data, Model, Options, Picture, Plan};
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+use strum::VariantArray;
+
+const SIDE: usize = 64;
+const PER_CLASS: u64 = 20;
+
+/// Try everything on synthetic textures: evaluate, train, predict and write a report
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  chromarank demo -o demo")]
+pub(crate) struct Demo {
+    /// The folder for its images, model and report
+    #[arg(short, long, value_name = "DIR", default_value = "chromarank-demo")]
+    output: PathBuf,
+}
+
+impl Demo {
+    pub(crate) fn run(self, seed: u64) -> Result<()> {
+        let (folder, first) = (&self.output, seed.wrapping_mul(PER_CLASS + 1));
+        let known: Vec<_> = Material::VARIANTS
+            .iter()
+            .flat_map(|&material| (0..PER_CLASS).map(move |i| (material, i)))
+            .collect();
+        let draw = |&(material, i): &(Material, u64)| {
+            let path = folder.join("train").join(material.to_string()).join(format!("{i:02}.png"));
+            save(&path, &material.picture(SIDE, SIDE, first.wrapping_add(i)))
+        };
+        let mut data = Data::from(known.par_iter().map(draw).collect::<Result<Vec<_>>>()?);
+        data.labels = Some(known.iter().map(|(material, _)| material.to_string()).collect());
+        print(
+            "These textures are synthetic, so the figures show how the tool works, not how good it is.\n\n",
+        )?;
+
+        let options = Options { seed, ..Options::default() };
+        let descriptors = ["lbp", "pots-rgb", "default"]
+            .iter()
+            .map(|name| name.parse())
+            .collect::<Result<_, _>>()?;
+        let classifiers = vec![ClassifierKind::Nearest, ClassifierKind::Conic];
+        let plan = Plan { options: options.clone(), descriptors, classifiers, ..Plan::default() };
+        let result = chromarank::evaluate(&data, &plan, &Bars::default())?;
+        print(summary::comparison(&result))?;
+        let (page, model_file) = (folder.join("report.html"), folder.join("demo.model"));
+        report::write(Output::create(&page, None::<&Path>)?, "synthetic textures", &data, &result)?;
+
+        chromarank::train(&data, &options, &Bars::default())?.save(&model_file)?;
+        let mut new: Vec<_> = Material::VARIANTS
+            .iter()
+            .map(|material| {
+                (material.to_string(), material.picture(SIDE, SIDE, first.wrapping_add(PER_CLASS)))
+            })
+            .collect();
+        new.push(("stranger".into(), chequered()?));
+        let new = new
+            .iter()
+            .map(|(name, image)| save(&folder.join("new").join(format!("{name}.png")), image));
+        print(answers(&Model::load(&model_file)?, &Data::from(new.collect::<Result<Vec<_>>>()?))?)?;
+        print(format!(
+            "\nOpen {} in a browser, or go on with\n  chromarank inspect {model}\n  chromarank predict {model} {}\n",
+            page.display(),
+            folder.join("new").display(),
+            model = model_file.display(),
+        ))
+    }
+}
+
+fn save(path: &Path, image: &Image) -> Result<Picture<'static>> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| anyhow::anyhow!("{}: {cause}", folder.display()))?;
+    let mut output = Output::create(path, None::<&Path>)?;
+    output.write(png_bytes(image)?)?;
+    output.finish()?;
+    Ok(Picture::file(path, None, Default::default()))
+}
+
+/// Unlike any material, for the model to flag as unknown.
+fn chequered() -> Result<Image<'static>> {
+    let square = |pixel: usize| {
+        if (pixel % SIDE / 8 + pixel / SIDE / 8).is_multiple_of(2) {
+            [220, 30, 90]
+        } else {
+            [250, 240, 60]
+        }
+    };
+    let samples: Vec<u8> = (0..SIDE * SIDE).flat_map(square).collect();
+    Ok(Image::new(SIDE, SIDE, 3, samples)?)
+}
+
+fn answers(model: &Model, new: &Data) -> Result<String> {
+    let mut rows = vec![["new image", "label", "confidence", "unknown"].map(String::from).to_vec()];
+    for (sample, answer) in model.predict(new, &())?.iter().enumerate() {
+        rows.push(vec![
+            new.name(sample).into(),
+            model.classes()[answer.class].clone(),
+            percent(answer.confidence()),
+            answer.unknown().to_string(),
+        ]);
+    }
+    Ok(format!("\n{}", aligned(&rows)))
+}

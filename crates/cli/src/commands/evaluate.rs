@@ -1,0 +1,87 @@
+use crate::args::{DESCRIPTOR_HELP, LearnArgs, inputs, one_of, usage};
+use crate::terminal::{note, print};
+use crate::{Bars, report, summary};
+use anyhow::Result;
+use chromarank::eval::{Protocol, ProtocolKind};
+use chromarank::io::Output;
+use chromarank::texture::Descriptor;
+use chromarank::{ClassifierKind, Content, Plan};
+use std::path::PathBuf;
+
+/// Cross-validate descriptors and classifiers, all on the same splits
+#[derive(clap::Args)]
+#[command(after_help = r"Examples:
+  chromarank evaluate photos/ --report report.html
+  chromarank evaluate leaves/ --groups '(leaf\d+)'
+  chromarank evaluate photos/ --descriptor lbp,pots-rgb --classifier nearest --protocol half
+  chromarank evaluate genes.csv --classifier conic,svm --repeats 4 --json")]
+pub(crate) struct Evaluate {
+    /// A folder with one sub-folder a class, a manifest (path,label) or a table
+    data: PathBuf,
+    #[arg(long, value_delimiter = ',', value_name = "NAME,..", help = DESCRIPTOR_HELP)]
+    descriptor: Vec<Descriptor>,
+    /// The classifiers to compare [default: conic]
+    #[arg(long, value_delimiter = ',', value_name = "NAME,..", value_parser = one_of::<ClassifierKind>(&["default"]))]
+    classifier: Vec<ClassifierKind>,
+    /// Stratified halves, stratified folds, or leave-one-out
+    #[arg(long, default_value_t, value_parser = one_of::<ProtocolKind>(&[]))]
+    protocol: ProtocolKind,
+    /// How often the data is divided [default: 100 for half, 1 for kfold]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    repeats: Option<u32>,
+    /// The folds of kfold [default: 5]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(2..))]
+    folds: Option<u32>,
+    /// Train on all of DATA and test on this instead
+    #[arg(long, value_name = "DATA", conflicts_with_all = ["protocol", "repeats", "folds"])]
+    test: Option<PathBuf>,
+    /// Print every figure as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write a page with the comparison, the confusion matrix and the worst mistakes
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    learn: LearnArgs,
+}
+
+impl Evaluate {
+    pub(crate) fn run(self, seed: u64) -> Result<()> {
+        if self.folds.is_some() && self.protocol != ProtocolKind::Kfold {
+            return Err(usage("--folds applies to --protocol kfold"));
+        }
+        let options = self.learn.options(&self.descriptor, seed)?;
+        let mut data = self.learn.data(&self.data, None)?;
+        let [folds, repeats] =
+            [self.folds, self.repeats].map(|count| count.map(|count| count as usize));
+        let mut protocol = self.protocol.with(folds, repeats);
+        if let Some(test) = &self.test {
+            protocol = Protocol::Fixed { training_rows: data.count() };
+            let columns = if let Content::Table(table) = &data.content {
+                Some(table.columns.clone())
+            } else {
+                None
+            };
+            data = data.followed_by(self.learn.data(test, columns)?)?;
+        }
+        let named = [&self.data].into_iter().chain(&self.test).chain(&self.learn.table.label_sheet);
+        let page = self
+            .report
+            .as_ref()
+            .map(|path| Output::create(path, inputs(named, data.pictures())))
+            .transpose()?;
+
+        let plan =
+            Plan { options, descriptors: self.descriptor, classifiers: self.classifier, protocol };
+        let result = chromarank::evaluate(&data, &plan, &Bars::default())?;
+        if let leaks @ 1.. = result.results[result.best].leaks {
+            note(format!(
+                "warning: {leaks} test samples are copies of training samples or share their group, so the scores are too high"
+            ));
+        }
+        if let Some(page) = page {
+            report::write(page, &self.data.display().to_string(), &data, &result)?;
+        }
+        print(if self.json { serde_json::to_string(&result)? + "\n" } else { summary::of(&result) })
+    }
+}

@@ -1,0 +1,166 @@
+use super::{Batch, destination};
+use crate::Bars;
+use crate::args::{DESCRIPTOR_HELP, ImageArgs, PatternArgs, inputs, usage};
+use anyhow::Result;
+use chromarank::io::{self, CsvRows, NpyNumber, NpyWriter, Output, TableOptions};
+use chromarank::texture::{Descriptor, Extractor, Settings};
+use chromarank::{Content, Cut, Data, Error, Row};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Describe images as rows of numbers
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  chromarank features photos/ --descriptor pots-rgb -o features.csv
+  chromarank features leaf.png --descriptor lbp --points 8,16 --invariance riu2
+  chromarank features cells.tif --mask nuclei.png --regions")]
+pub(crate) struct Features {
+    /// Image files, folders or manifests
+    #[arg(required = true)]
+    input: Vec<PathBuf>,
+    /// A .csv or .npy file [default: CSV on standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[arg(long, value_name = "NAME", default_value_t, help = DESCRIPTOR_HELP)]
+    descriptor: Descriptor,
+    /// Write the whole numbers that the features are made from
+    #[arg(long)]
+    counts: bool,
+    /// One row for each value or colour of the mask but 0
+    #[arg(long, conflicts_with = "grid")]
+    regions: bool,
+    /// One row for each cell of a grid, such as 4x4
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = grid)]
+    grid: Option<Cut>,
+    #[command(flatten)]
+    patterns: PatternArgs,
+    #[command(flatten)]
+    images: ImageArgs,
+}
+
+fn grid(text: &str) -> Result<Cut, &'static str> {
+    let (rows, columns) = text.split_once(['x', 'X', ',']).unwrap_or((text, text));
+    match (rows.parse(), columns.parse()) {
+        (Ok(rows @ 1..), Ok(columns @ 1..)) => Ok(Cut::Grid { rows, columns }),
+        _ => Err("give the numbers of rows and columns, such as 4x4"),
+    }
+}
+
+impl Features {
+    pub(crate) fn run(self) -> Result<()> {
+        let settings = self.patterns.settings(&[self.descriptor], self.images.range)?;
+        let mut data =
+            self.images.data(io::Data::inputs(&self.input, &TableOptions::default())?)?;
+        let Content::Pictures(pictures) = &mut data.content else {
+            return Err(usage(
+                "`features` describes images; a table goes straight to `evaluate` or `train`",
+            ));
+        };
+        if self.regions {
+            *pictures = pictures
+                .drain(..)
+                .map(|picture| picture.with_mask_as_regions())
+                .collect::<Result<_, _>>()?;
+        }
+        let output = destination(self.output.as_deref(), inputs(&self.input, data.pictures()))?;
+        let cut = if self.regions { Cut::Regions } else { self.grid.unwrap_or_default() };
+        let job = Job { data: &data, settings, cut };
+        match self
+            .output
+            .as_ref()
+            .and_then(|path| path.extension())
+            .filter(|end| end.eq_ignore_ascii_case("npy"))
+        {
+            None => job.write_csv(output, self.counts),
+            Some(_) if self.counts => job.write_npy(output, |row| Ok(row.counts)),
+            Some(_) => job.write_npy(output, |row| Ok(row.extractor.finish(&row.counts)?)),
+        }
+    }
+}
+
+struct Job<'a> {
+    data: &'a Data<'a>,
+    settings: Settings,
+    cut: Cut,
+}
+
+impl Job<'_> {
+    fn write_npy<T: NpyNumber + Send>(
+        &self,
+        output: Output,
+        values: impl Fn(Row) -> Result<Vec<T>, Error> + Sync,
+    ) -> Result<()> {
+        let mut writer = NpyWriter::new(output)?;
+        self.describe(values, |values, _| writer.write_row(&values))?.end(|| writer.finish())
+    }
+
+    fn write_csv(&self, mut output: Output, counts: bool) -> Result<()> {
+        let Data { labels, groups, .. } = self.data;
+        // The parts of one image belong together if the file is used as a table.
+        let is_cut = self.cut != Cut::Whole;
+        let line = |Row { picture, part, counts: values, extractor }: Row| {
+            let (mut line, path) = (CsvRows::default(), self.data.name(picture));
+            line.text(path);
+            labels.iter().for_each(|labels| _ = line.text(&labels[picture]));
+            groups
+                .as_ref()
+                .map(|groups| &groups[picture][..])
+                .or(is_cut.then_some(path))
+                .map(|group| line.text(group));
+            is_cut.then(|| line.text(&part));
+            if counts { line.integers(values) } else { line.floats(extractor.finish(&values)?) }
+                .end_row();
+            Ok(line)
+        };
+        let header = |extractor: &Extractor| {
+            let part = if self.cut == Cut::Regions { "region" } else { "cell" };
+            let leading = [
+                ("path", true),
+                ("label", labels.is_some()),
+                ("group", groups.is_some() || is_cut),
+                (part, is_cut),
+            ];
+            let names = if counts { extractor.count_names() } else { extractor.feature_names() };
+            let mut line = CsvRows::default();
+            let leading = leading.into_iter().filter_map(|(name, wanted)| wanted.then_some(name));
+            leading.chain(names.iter().map(String::as_str)).for_each(|name| _ = line.text(name));
+            line.end_row();
+            line
+        };
+        let batch = self.describe(line, |line, first| {
+            first.map_or(Ok(()), |extractor| output.write(header(extractor)))?;
+            output.write(line)
+        })?;
+        batch.end(|| output.finish())
+    }
+
+    /// `write` gets each row's shape, and with the first row the extractor that names its columns.
+    fn describe<T: Send>(
+        &self,
+        shape: impl Fn(Row) -> Result<T, Error> + Sync,
+        mut write: impl FnMut(T, Option<&Extractor>) -> io::Result<()>,
+    ) -> Result<Batch> {
+        let (bars, mut batch, mut bins) = (Bars::default(), Batch::default(), None);
+        let shape = |row: Row| Ok((row.picture, Arc::clone(row.extractor), shape(row)?));
+        chromarank::describe(
+            self.data.pictures(),
+            &self.settings,
+            self.cut,
+            &bars,
+            shape,
+            |outcome| {
+                let outcome = outcome.and_then(|(picture, extractor, shaped)| {
+                if *bins.get_or_insert(extractor.bins()) == extractor.bins() {
+                    return Ok((extractor, shaped));
+                }
+                let reason = "it has other bands than the first image, and so other columns; pick bands with --bands";
+                Err(Error::Named(self.data.name(picture).into(), Error::Invalid(reason.into()).into()))
+            });
+                let Some((extractor, shaped)) = batch.keep(outcome, &bars) else { return Ok(()) };
+                write(shaped, (batch.done == 1).then_some(&extractor))
+            },
+        )?;
+        Ok(batch)
+    }
+}

@@ -1,0 +1,59 @@
+use crate::summary::percent;
+use crate::terminal::{aligned, inert, print};
+use anyhow::Result;
+use chromarank::{Input, Model};
+use std::path::PathBuf;
+
+/// Show what a model takes, its classes, and what matters most to it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  chromarank inspect stone.model")]
+pub(crate) struct Inspect {
+    /// A file that `train` wrote
+    model: PathBuf,
+    /// Print it as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Inspect {
+    pub(crate) fn run(self) -> Result<()> {
+        let model = Model::load(&self.model)?;
+        let overview = model.overview();
+        if self.json {
+            return print(serde_json::to_string_pretty(&overview)? + "\n");
+        }
+        let mut text = match overview.input {
+            Input::Table { columns, .. } => {
+                format!("input: a table of {} columns\n", columns.len())
+            }
+            Input::Images { texture, format, lighting, window, .. } => format!(
+                "input: {} images of {} band(s), from {} to {}, about {window} pixels wide, {lighting} lighting\n\
+                 descriptor: {}, {} features\n",
+                format.depth,
+                format.bands,
+                format.range.low(),
+                format.range.high(),
+                texture.descriptor,
+                overview.features,
+            ),
+        };
+        text += &format!("classifier: {}\n", overview.classifier);
+        text.extend(
+            overview.fit.iter().map(|(name, value)| inert(&format!("  {name}: {value}\n"))),
+        );
+        let table = |header: [&str; 2], rows: Vec<Vec<String>>| {
+            format!("\n{}", aligned(&[vec![header.map(String::from).to_vec()], rows].concat()))
+        };
+        let classes = overview.classes.iter().zip(overview.samples);
+        text += &table(
+            ["class", "samples"],
+            classes.map(|(class, samples)| vec![class.clone(), samples.to_string()]).collect(),
+        );
+        if !overview.importance.is_empty() {
+            let shares =
+                overview.importance.iter().map(|(name, share)| vec![name.clone(), percent(*share)]);
+            text += &table(["matters most", "share"], shares.collect());
+        }
+        print(text)
+    }
+}

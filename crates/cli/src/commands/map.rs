@@ -1,0 +1,121 @@
+use crate::Bars;
+use crate::args::{ImageArgs, inputs, usage};
+use crate::terminal::print;
+use anyhow::Result;
+use askama::Template;
+use chromarank::io::{CsvRows, Output};
+use chromarank::{Layer, Model, class_colour};
+use std::path::PathBuf;
+
+/// Classify every window of a large image, and print each class's area
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  chromarank map land.model scene.tif -o overlay.png
+  chromarank map land.model scene.tif -o overlay.tif --labels classes.tif --stride 16")]
+pub(crate) struct Map {
+    /// A file that `train` wrote, best with --window
+    model: PathBuf,
+    /// The image to map
+    image: PathBuf,
+    /// The image tinted by class, as .png or .tif. Its legend goes beside it, as NAME.legend.svg
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Pixels between windows [default: half a window]
+    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..))]
+    stride: Option<u32>,
+    /// Also write an image of 0 for unknown or no-data, else 1 + the class's index
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// Also write an image of the confidence, from 0 to 255
+    #[arg(long, value_name = "FILE")]
+    confidence: Option<PathBuf>,
+    #[command(flatten)]
+    images: ImageArgs,
+}
+
+struct Area<'a> {
+    value: usize,
+    class: &'a str,
+    colour: String,
+    pixels: u64,
+    share: f64,
+}
+
+#[derive(Template)]
+#[template(path = "legend.svg")]
+struct Legend<'a> {
+    areas: Vec<&'a Area<'a>>,
+    width: usize,
+}
+
+impl Map {
+    pub(crate) fn run(mut self) -> Result<()> {
+        let layers = [
+            (Layer::Overlay, Some(self.output.clone())),
+            (Layer::Labels, self.labels),
+            (Layer::Confidence, self.confidence),
+        ];
+        let layers: Vec<_> =
+            layers.into_iter().filter_map(|(layer, path)| Some((layer, path?))).collect();
+        for (i, (_, path)) in layers.iter().enumerate() {
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            if !["png", "tif", "tiff"].iter().any(|known| extension == *known) {
+                return Err(usage(format!("{}: a map is written as .png or .tif", path.display())));
+            } else if layers[..i].iter().any(|(_, earlier)| {
+                std::path::absolute(earlier).ok() == std::path::absolute(path).ok()
+            }) {
+                return Err(usage(format!(
+                    "{}: each layer needs a file of its own",
+                    path.display()
+                )));
+            }
+        }
+        let model = Model::load(&self.model)?;
+        self.images.follow(&model);
+        let pictures = [self.images.picture(&self.image)];
+        let create = |path: &PathBuf| Output::create(path, inputs([&self.model], &pictures));
+        let outputs = layers
+            .iter()
+            .map(|(layer, path)| Ok((*layer, create(path)?)))
+            .collect::<Result<_>>()?;
+        let mut legend = create(&self.output.with_extension("legend.svg"))?;
+
+        let bars = Bars::default();
+        let pixels = model
+            .map(&pictures[0], self.stride.map(|stride| stride as usize), &bars)?
+            .write(outputs, &bars)?;
+        drop(bars);
+
+        let total = pixels.iter().sum::<u64>().max(1) as f64;
+        let classes = ["(unknown)"].into_iter().chain(model.classes().iter().map(String::as_str));
+        let area = |(value, (class, pixels))| {
+            let [r, g, b] = class_colour(value);
+            Area {
+                value,
+                class,
+                colour: format!("#{r:02x}{g:02x}{b:02x}"),
+                pixels,
+                share: pixels as f64 / total,
+            }
+        };
+        let areas: Vec<_> = classes.zip(pixels).enumerate().map(area).collect();
+        let present: Vec<_> = areas.iter().filter(|area| area.pixels > 0).collect();
+        let longest = present.iter().map(|area| area.class.chars().count()).max().unwrap_or(0);
+        legend.write(Legend { areas: present, width: 120 + 9 * longest }.render()?)?;
+        legend.finish()?;
+
+        let mut lines = CsvRows::default();
+        lines.text("value").text("class").text("colour").text("pixels").text("share").end_row();
+        for Area { value, class, colour, pixels, share } in areas {
+            lines
+                .integers([value as u64])
+                .text(class)
+                .text(colour)
+                .integers([pixels])
+                .floats([share])
+                .end_row();
+        }
+        print(lines)
+    }
+}

@@ -1,0 +1,64 @@
+use crate::Bars;
+use crate::args::{DESCRIPTOR_HELP, LearnArgs, inputs, one_of};
+use crate::terminal::note;
+use anyhow::Result;
+use chromarank::io::Output;
+use chromarank::texture::Descriptor;
+use chromarank::{ClassifierKind, Data, Options, Picture};
+use std::path::PathBuf;
+
+/// Train a model on all the data
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  chromarank train photos/ -o stone.model
+  chromarank train photos/ -o stone.model --lighting varied
+  chromarank train genes.csv -o genes.model
+  chromarank train scene.tif --labels painted.png --window 64 -o land.model")]
+pub(crate) struct Train {
+    /// A folder with one sub-folder a class, a manifest (path,label), a table, or with --labels one image
+    data: PathBuf,
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    #[arg(long, value_name = "NAME", default_value_t, help = DESCRIPTOR_HELP)]
+    descriptor: Descriptor,
+    /// The classifier
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of::<ClassifierKind>(&["default"]))]
+    classifier: ClassifierKind,
+    /// A mask of the image with each class painted in one value or colour, and the rest 0
+    #[arg(long, value_name = "FILE", requires = "window", conflicts_with_all = ["mask", "groups"])]
+    labels: Option<PathBuf>,
+    #[command(flatten)]
+    learn: LearnArgs,
+}
+
+impl Train {
+    pub(crate) fn run(self, seed: u64) -> Result<()> {
+        let options = Options {
+            classifier: self.classifier,
+            ..self.learn.options(&[self.descriptor], seed)?
+        };
+        let images = &self.learn.images;
+        let data = match &self.labels {
+            Some(labels) => {
+                let picture =
+                    Picture::file(&self.data, Some(labels.clone()), images.read_options().into());
+                Data::from(vec![picture.with_mask_as_regions()?.with_range(images.range)])
+            }
+            None => self.learn.data(&self.data, None)?,
+        };
+        let named = [&self.data].into_iter().chain(&self.learn.table.label_sheet);
+        let output = Output::create(&self.output, inputs(named, data.pictures()))?;
+        let model = chromarank::train(&data, &options, &Bars::default())?;
+        model.write(output)?;
+        let (samples, path) = (model.samples().iter().sum::<usize>(), self.output.display());
+        note(match model.classes() {
+            [only] => format!(
+                "wrote {path}: {samples} samples of `{only}`; it flags what differs as unknown"
+            ),
+            classes => format!("wrote {path}: {samples} samples of {} classes", classes.len()),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+#![doc = include_str!("../README.md")]
+
+mod args;
+mod commands;
+mod report;
+mod summary;
+mod terminal;
+
+pub use terminal::{Bars, aligned};
+
+use clap::{Parser, Subcommand};
+use commands::{demo, evaluate, features, inspect, map, predict, train};
+use std::ffi::OsString;
+use terminal::note;
+
+/// Colour texture recognition, and classification of tables with few rows and many columns.
+#[derive(Parser)]
+#[command(
+    name = "chromarank",
+    bin_name = "chromarank",
+    version,
+    after_help = "\
+Examples:
+  chromarank demo
+  chromarank evaluate photos/                  one sub-folder a class
+  chromarank train photos/ -o stone.model
+  chromarank predict stone.model new/"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The seed of every random choice
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Demo(demo::Demo),
+    Features(features::Features),
+    Evaluate(evaluate::Evaluate),
+    Train(train::Train),
+    Predict(predict::Predict),
+    Map(map::Map),
+    Inspect(inspect::Inspect),
+    /// Print a script that completes commands and options in a shell
+    #[command(
+        after_help = "Example:\n  chromarank completions bash > ~/.local/share/bash-completion/completions/chromarank"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command, whose own name comes first, and returns its exit status: 0 if every input was
+/// processed, 2 for a usage error, and otherwise 1.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Err(error) = Cli::try_parse_from(arguments).map_err(Into::into).and_then(execute) else {
+        return 0;
+    };
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        let _ = usage.print();
+        return usage.exit_code() as u8;
+    }
+    let io_error = match error.downcast_ref() {
+        Some(chromarank::Error::Io(error)) => Some(error),
+        _ => error.downcast_ref::<chromarank::io::Error>(),
+    };
+    if !io_error.is_some_and(chromarank::io::Error::is_closed_pipe) {
+        note(format!("error: {error}"));
+    }
+    1
+}
+
+fn execute(Cli { command, threads, seed }: Cli) -> anyhow::Result<()> {
+    // This fails only if an earlier call in the same process has set it.
+    let _ = ctrlc::set_handler(|| {
+        chromarank::io::discard_unfinished();
+        note("interrupted");
+        std::process::exit(1);
+    });
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build()?;
+    pool.install(|| match command {
+        Command::Demo(demo) => demo.run(seed),
+        Command::Features(features) => features.run(),
+        Command::Evaluate(evaluate) => evaluate.run(seed),
+        Command::Train(train) => train.run(seed),
+        Command::Predict(predict) => predict.run(),
+        Command::Map(map) => map.run(),
+        Command::Inspect(inspect) => inspect.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut <Cli as clap::CommandFactory>::command(),
+                "chromarank",
+                &mut script,
+            );
+            terminal::print(script)
+        }
+    })
+}
