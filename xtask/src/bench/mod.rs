@@ -1,0 +1,57 @@
+//! `bench`: chromarank beside its peers, timed in one run. The peers are in `benches/peers/`.
+
+mod descriptors;
+mod harness;
+
+use crate::shell::root;
+use anyhow::{Context, Result};
+use harness::{Bench, Table};
+use std::path::PathBuf;
+
+type Section = fn(&Bench) -> Result<Vec<Table>>;
+
+/// Each fills the part of `docs/benchmarks.md` between the markers with its name.
+const SECTIONS: &[(&str, Section)] = &[("descriptors", descriptors::run)];
+
+/// Time chromarank and its peers from PyPI, and measure accuracy
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The sections to run [default: all]
+    #[arg(value_parser = SECTIONS.iter().map(|(name, _)| *name).collect::<Vec<_>>())]
+    sections: Vec<String>,
+    /// A folder of `textures/<name>/<class>/` and `tables/<name>.csv` [default: $CHROMARANK_DATA, or ../shared/data]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Put the tables into docs/benchmarks.md
+    #[arg(long)]
+    write: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<()> {
+        let bench = Bench::new(self.data)?;
+        println!("{}", harness::machine());
+        let wanted = |name: &str| {
+            self.sections.is_empty() || self.sections.iter().any(|section| section == name)
+        };
+        for (name, section) in SECTIONS.iter().filter(|(name, _)| wanted(name)) {
+            let tables = section(&bench)?;
+            tables.iter().for_each(|table| println!("\n{}", table.text()));
+            if self.write && !tables.is_empty() {
+                let tables: String = tables.iter().map(Table::markdown).collect();
+                replace(name, &format!("{tables}\n{}\n", harness::machine()))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn replace(section: &str, text: &str) -> Result<()> {
+    let path = root().join("docs/benchmarks.md");
+    let page = std::fs::read_to_string(&path)?;
+    let (start, end) = (format!("<!-- {section} -->\n"), format!("<!-- /{section} -->"));
+    let missing = || format!("docs/benchmarks.md has no markers for `{section}`");
+    let before = page.split_once(&start).with_context(missing)?.0;
+    let after = page.split_once(&end).with_context(missing)?.1;
+    Ok(std::fs::write(path, format!("{before}{start}{text}{end}{after}"))?)
+}

@@ -1,0 +1,34 @@
+//! The project's own tasks: `cargo xtask --help`.
+
+mod bench;
+mod checks;
+mod layering;
+mod shell;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Bench(bench::Args),
+    /// Check formatting, lints, types, API docs and the layering of the crates
+    Lint,
+    /// Run the Rust and the Python tests
+    Test,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Bench(args) => args.run(),
+        Task::Lint => checks::lint(),
+        Task::Test => checks::test(),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
