@@ -1,18 +1,19 @@
-"""scikit-learn's SVC as the peer of the conic learners.
+"""scikit-learn's SVC and faiss as the peers of the learners.
 
-Reads one JSON request on standard input, and prints one number: an accuracy, or seconds.
+Takes a file of rows and a JSON request, and prints one figure: an accuracy, or seconds.
 """
 
 import json
 import sys
-import time
-from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+import faiss
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
+from timing import best
 
 Array = NDArray[Any]
 Request = dict[str, Any]
@@ -78,7 +79,7 @@ def accuracy(values: Array, labels: Array, request: Request) -> float:
 
 def fit_seconds(values: Array, labels: Array, request: Request) -> float:
     rows = np.arange(len(labels))
-    return best_time(lambda: tuned_svc(scale(values, rows, "standardise"), labels, rows), request)
+    return best(lambda: tuned_svc(scale(values, rows, "standardise"), labels, rows))
 
 
 def pairs_seconds(values: Array, labels: Array, request: Request) -> float:
@@ -92,24 +93,20 @@ def pairs_seconds(values: Array, labels: Array, request: Request) -> float:
                 svc = SVC(kernel="precomputed").fit(gram[~out][:, ~out], classes[~out])
                 svc.predict(gram[out][:, ~out])
 
-    return best_time(run, request)
+    return best(run)
 
 
-def best_time(work: Callable[[], object], request: Request) -> float:
-    times = []
-    for _ in range(request["runs"]):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def l1_seconds(values: Array, labels: Array, request: Request) -> float:
+    rows = values.astype(np.float32)
+    return best(lambda: faiss.pairwise_distances(rows, rows, faiss.METRIC_L1))
 
 
 def main() -> None:
-    request: Request = json.load(sys.stdin)
+    request: Request = json.loads(Path(sys.argv[2]).read_text())
     labels = np.array(request["labels"])
-    values = np.array(request["values"]).reshape(len(labels), -1)
-    tasks = {"accuracy": accuracy, "fit": fit_seconds, "pairs": pairs_seconds}
-    print(json.dumps(tasks[request["task"]](values, labels, request)))
+    values = np.load(sys.argv[1])
+    tasks = {"accuracy": accuracy, "fit": fit_seconds, "pairs": pairs_seconds, "l1": l1_seconds}
+    print(json.dumps({"figure": tasks[request["task"]](values, labels, request)}))
 
 
 if __name__ == "__main__":

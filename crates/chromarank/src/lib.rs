@@ -25,3 +25,4 @@ pub use map::{Cell, ClassMap, Layer, class_colour};
 pub use model::{Input, Model, Overview, train};
 pub use monitor::Monitor;
 pub use options::{ClassifierKind, Lighting, Options};
+pub use prepare::Survey;

@@ -7,6 +7,7 @@ mod range;
 mod rect;
 mod sample;
 pub mod space;
+mod split;
 
 pub use fearless_simd::Level;
 pub use image::{Depth, Image, Samples, ShapeError};

@@ -5,7 +5,7 @@ pub const SLACK: usize = 128;
 
 /// A number that planes can hold.
 pub trait Element:
-    Copy + Default + PartialOrd + Sub<Output = Self> + Into<f64> + Send + Sync + 'static
+    bytemuck::Pod + Default + PartialOrd + Sub<Output = Self> + Into<f64> + Send + Sync
 {
     /// Whether only whole numbers can be held.
     const WHOLE: bool;

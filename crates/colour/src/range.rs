@@ -62,8 +62,10 @@ impl From<Range> for [f64; 2] {
 /// How dark and how bright some images get, leaving out hot and dead pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extremes {
-    least: f64,
-    greatest: f64,
+    /// The darkest.
+    pub least: f64,
+    /// The brightest.
+    pub greatest: f64,
 }
 
 impl Default for Extremes {

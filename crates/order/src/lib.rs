@@ -1,8 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+mod lane;
 mod rows;
 
 pub use chromarank_colour::{Element, Level};
+pub use lane::Lane;
 
 /// How a first value stands to a second. Bit 0 says `first ⪰ second`, and bit 1 the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +43,7 @@ pub enum Order {
     ProductBeyond(f64),
     /// By the first band that differs.
     Lexicographic,
-    /// Inside the upright 90° cone, for points `(x, y, z)`.
+    /// Inside the upright 90° cone, for points `(x, y, z)`. In `i16` they lie within ±16,383.
     Loewner,
     /// Inside that cone once it is raised by this margin.
     LoewnerBeyond(f64),

@@ -1,7 +1,7 @@
 //! The order axioms, and the row kernels against the definitions.
 
 use chromarank_colour::{AnyPlanes, Image, Range, Space};
-use chromarank_order::{Element, Level, Order, Relation};
+use chromarank_order::{Element, Lane, Level, Order, Relation};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -51,7 +51,7 @@ fn assert_total(order: Order, points: &[Vec<f64>]) {
     assert!(pairs(points).all(|(u, v)| order.compare(u, v) != Relation::Incomparable));
 }
 
-fn assert_rows_match<T: Element>(order: Order, bands: usize, values: &[i16]) {
+fn assert_rows_match<T: Lane>(order: Order, bands: usize, values: &[i16]) {
     let values: Vec<T> = values.iter().map(|&value| T::from_f64(value.into())).collect();
     let rows: Vec<_> = values.chunks_exact(values.len() / (2 * bands)).collect();
     let mut found = vec![9; rows[0].len()];
@@ -120,7 +120,7 @@ proptest! {
 
     #[test]
     fn rows_match_the_definitions(
-        values in prop::collection::vec(prop_oneof![4 => -3..6i16, 1 => any::<i16>()], 100..3000),
+        values in prop::collection::vec(prop_oneof![4 => -3..6i16, 1 => -16383..=16383i16], 100..3000),
         bands in 1..6usize,
     ) {
         let on_any = [Order::Product, Order::ProductBeyond(1.5), Order::Lexicographic].map(|order| (order, bands));

@@ -7,8 +7,8 @@
 use crate::Rule;
 use crate::pack::{Side, pack};
 use crate::pattern::sized;
-use chromarank_colour::{AnyPlanes, Element, Level, Planes};
-use chromarank_order::Order;
+use chromarank_colour::{AnyPlanes, Level, Planes};
+use chromarank_order::{Lane, Order};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use std::f64::consts::FRAC_PI_2;
@@ -77,11 +77,19 @@ pub(crate) struct Kernel<'a, T> {
     pub(crate) start: usize,
 }
 
-trait Float: Element + Add<Output = Self> + Mul<Output = Self> {}
-impl Float for f32 {}
-impl Float for f64 {}
+trait Float: Lane + Add<Output = Self> + Mul<Output = Self> {
+    const ZEROS: &[Self];
+}
 
-impl<T: Element> Kernel<'_, T> {
+impl Float for f32 {
+    const ZEROS: &[Self] = &[0.0; RUN];
+}
+
+impl Float for f64 {
+    const ZEROS: &[Self] = &[0.0; RUN];
+}
+
+impl<T: Lane> Kernel<'_, T> {
     pub(crate) fn codes(
         &self,
         buffers: &mut Buffers,
@@ -147,13 +155,12 @@ impl<T: Element> Kernel<'_, T> {
             let corners = starts.map(|start| &plane[start..]);
             dispatch!(level, simd => interpolate(simd, &plane[at..], corners, weights, differences));
         }
-        let zeros = [F::default(); RUN];
-        order.compare_rows(level, planes.bands(), |band| [differences.plane(band), &zeros], out);
+        order.compare_rows(level, planes.bands(), |band| [differences.plane(band), F::ZEROS], out);
     }
 }
 
 #[simd]
-fn widen<S: Simd, T: Element, F: Float>(_: S, values: &[T], floats: &mut [F]) {
+fn widen<S: Simd, T: Lane, F: Float>(_: S, values: &[T], floats: &mut [F]) {
     for (float, &value) in floats.iter_mut().zip(values) {
         *float = F::from_f64(value.into());
     }

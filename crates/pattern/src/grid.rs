@@ -8,7 +8,7 @@ pub struct Grid<'a, T> {
     rect: Rect,
 }
 
-impl<'a, T> Grid<'a, T> {
+impl<'a, T: Copy> Grid<'a, T> {
     /// `values[0]` belongs to the corner of `rect`, and rows are `stride` apart.
     pub fn new(values: &'a [T], stride: usize, rect: Rect) -> Self {
         Self { values, stride, rect }
@@ -32,7 +32,7 @@ impl<'a, T> Grid<'a, T> {
 
     /// The rows of the part that lies in `rect`.
     #[inline]
-    pub fn rows_in(&self, rect: Rect) -> impl Iterator<Item = &'a [T]> {
+    pub fn rows_in(self, rect: Rect) -> impl Iterator<Item = &'a [T]> {
         let part = rect.intersect(self.rect);
         let part = if part.area() == 0 { Rect::default() } else { part.relative_to(self.rect) };
         part.rows().map(move |y| &self.row(y)[part.columns()])

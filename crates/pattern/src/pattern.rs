@@ -1,7 +1,7 @@
 use crate::pack::STEP;
 use crate::{Grid, Invariance, MAX_BINS, NO_KEY, Rule, Table, circle, square};
-use chromarank_colour::{Element, Level, Planes, Rect};
-use chromarank_order::Order;
+use chromarank_colour::{Level, Planes, Rect};
+use chromarank_order::{Lane, Order};
 use std::sync::Arc;
 
 /// The greatest radius, in pixels.
@@ -102,7 +102,7 @@ impl Pattern {
     }
 
     /// The codes of those pixels of `centres` whose neighbourhood lies in the planes.
-    pub fn codes<'s, T: Element>(
+    pub fn codes<'s, T: Lane>(
         &self,
         level: Level,
         order: Order,
@@ -121,7 +121,7 @@ impl Pattern {
 
     /// What a [`Tally`](crate::Tally) counts for those pixels, with the [fold](Table::fold) of its
     /// table. A pixel gets [`NO_KEY`] unless `valid` holds for it and its whole neighbourhood.
-    pub fn keys<'s, T: Element>(
+    pub fn keys<'s, T: Lane>(
         &self,
         level: Level,
         order: Order,
@@ -151,7 +151,7 @@ impl Pattern {
     }
 
     /// Leaves a square's codes in `scratch.keys`, and a circle's in `scratch.codes`.
-    fn encode<T: Element>(
+    fn encode<T: Lane>(
         &self,
         level: Level,
         order: Order,
@@ -205,7 +205,7 @@ struct Run {
 }
 
 impl Run {
-    fn of<T: Element>(pattern: &Pattern, planes: &Planes<T>, centres: Rect) -> Self {
+    fn of<T: Lane>(pattern: &Pattern, planes: &Planes<T>, centres: Rect) -> Self {
         let width = planes.width();
         let centres =
             centres.intersect(Rect::of_size(width, planes.height()).shrink(pattern.reach));

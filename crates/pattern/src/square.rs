@@ -2,8 +2,8 @@
 
 use crate::Rule;
 use crate::pack::{STEP, Side, pack};
-use chromarank_colour::{Element, Level, Planes};
-use chromarank_order::Order;
+use chromarank_colour::{Level, Planes};
+use chromarank_order::{Lane, Order};
 
 /// How far the south-west, south, south-east and east neighbours lie along a plane. The other four
 /// lie as far the other way.
@@ -16,7 +16,7 @@ pub(crate) fn forward_offsets(radius: usize, width: usize) -> [usize; 4] {
 /// The pair `(p, p + offset)` serves twice: as `p` against a forward neighbour, and as
 /// `p + offset` against a backward one.
 #[expect(clippy::too_many_arguments, reason = "a private kernel")]
-pub(crate) fn codes<T: Element>(
+pub(crate) fn codes<T: Lane>(
     level: Level,
     rule: Rule,
     order: Order,

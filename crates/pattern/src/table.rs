@@ -125,24 +125,29 @@ impl Table {
         &self.fold
     }
 
-    /// Up to eight points, a key is the code itself. Codes of more do not fit, so it is the bin.
-    pub(crate) fn keys(&self, level: Level, codes: &[u32], keys: &mut [u16]) {
+    /// The [bin](Self::bin) of each code, with SIMD.
+    pub fn bins_of(&self, level: Level, codes: &[u32], bins: &mut [u16]) {
         let points = self.points;
         match self.invariance {
-            _ if points <= 8 => {
-                dispatch!(level, simd => map(simd, codes, keys, |code| code as u16))
-            }
             Invariance::Riu2 => {
-                dispatch!(level, simd => map(simd, codes, keys, |code| riu2(code, points)))
+                dispatch!(level, simd => map(simd, codes, bins, |code| riu2(code, points)))
             }
             Invariance::U2 => {
-                dispatch!(level, simd => map(simd, codes, keys, |code| u2(code, points)))
+                dispatch!(level, simd => map(simd, codes, bins, |code| u2(code, points)))
             }
-            _ => keys
+            _ => bins
                 .iter_mut()
                 .zip(codes)
-                .for_each(|(key, &code)| *key = self.listed[code as usize]),
+                .for_each(|(bin, &code)| *bin = self.listed[code as usize]),
         }
+    }
+
+    /// Up to eight points, a key is the code itself. Codes of more do not fit, so it is the bin.
+    pub(crate) fn keys(&self, level: Level, codes: &[u32], keys: &mut [u16]) {
+        if self.points > 8 {
+            return self.bins_of(level, codes, keys);
+        }
+        dispatch!(level, simd => map(simd, codes, keys, |code| code as u16));
     }
 }
 

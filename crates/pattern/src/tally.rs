@@ -1,19 +1,26 @@
 //! Counting keys into histograms.
 
-/// One more than the greatest key. A power of two, so that a mask replaces the bounds check.
-const KEYS: usize = 8192;
+use std::sync::Arc;
+
+/// Tables have a slot for every `u16`, so that indexing needs no check. The slots that no key
+/// reaches are never touched, and so take no memory.
+type Slots<T> = [T; 1 << 16];
+
+fn zeroed<T: Copy + Default + std::fmt::Debug>() -> Box<Slots<T>> {
+    vec![T::default(); 1 << 16].try_into().expect("the lengths are equal")
+}
 
 /// The key of a pixel that is not counted.
-pub const NO_KEY: u16 = KEYS as u16 - 1;
+pub const NO_KEY: u16 = u16::MAX;
 
 /// The most bins in one histogram.
-pub const MAX_BINS: usize = KEYS - 1;
+pub const MAX_BINS: usize = NO_KEY as usize;
 
 /// The bin of each key.
 #[derive(Clone, Debug)]
 pub struct Fold {
     /// `None` if every key is its own bin.
-    bin_of: Option<Box<[u16; KEYS]>>,
+    bin_of: Option<Arc<Box<Slots<u16>>>>,
     keys: usize,
     bins: usize,
 }
@@ -24,9 +31,10 @@ impl Fold {
     /// # Panics
     /// If there are more than [`MAX_BINS`] keys.
     pub fn new(bin_of_key: impl ExactSizeIterator<Item = u16>, bins: usize) -> Self {
-        let (keys, mut bin_of) = (bin_of_key.len(), Box::new([NO_KEY; KEYS]));
+        let (keys, mut bin_of) = (bin_of_key.len(), zeroed());
+        bin_of[MAX_BINS] = NO_KEY;
         bin_of[..MAX_BINS][..keys].iter_mut().zip(bin_of_key).for_each(|(slot, bin)| *slot = bin);
-        Self { bin_of: Some(bin_of), keys, bins }
+        Self { bin_of: Some(bin_of.into()), keys, bins }
     }
 
     /// Each of up to [`MAX_BINS`] keys is its own bin.
@@ -43,7 +51,7 @@ impl Fold {
     /// The bin of a key. That of [`NO_KEY`] is past the last.
     #[inline]
     pub fn bin(&self, key: u16) -> usize {
-        self.bin_of.as_ref().map_or(key, |bin_of| bin_of[index(key)]).into()
+        self.bin_of.as_ref().map_or(key, |bin_of| bin_of[usize::from(key)]).into()
     }
 }
 
@@ -51,14 +59,13 @@ impl Fold {
 ///
 /// Odd and even pixels have their own counters, so that a run of one key does not wait on itself.
 pub struct Tally {
-    counters: Box<[[u32; 2]; KEYS]>,
+    counters: Box<Slots<[u32; 2]>>,
     by_key: bool,
 }
 
 impl Default for Tally {
     fn default() -> Self {
-        let counters = vec![[0; 2]; KEYS].try_into().expect("the length is KEYS");
-        Self { counters, by_key: false }
+        Self { counters: zeroed(), by_key: false }
     }
 }
 
@@ -73,7 +80,8 @@ impl Tally {
     pub fn add<'a>(&mut self, fold: &Fold, rows: impl Iterator<Item = &'a [u16]>) {
         match &fold.bin_of {
             Some(bin_of) if !self.by_key => {
-                rows.for_each(|row| self.count(row, |key| bin_of[index(key)]))
+                let bin_of: &Slots<u16> = bin_of;
+                rows.for_each(|row| self.count(row, |key| bin_of[usize::from(key)]))
             }
             _ => rows.for_each(|row| self.count(row, |key| key)),
         }
@@ -85,10 +93,10 @@ impl Tally {
         let (eights, rest) = keys.as_chunks::<8>();
         for eight in eights {
             for (i, &key) in eight.iter().enumerate() {
-                counters[index(counter(key))][i % 2] += 1;
+                counters[usize::from(counter(key))][i % 2] += 1;
             }
         }
-        rest.iter().for_each(|&key| counters[index(counter(key))][0] += 1);
+        rest.iter().for_each(|&key| counters[usize::from(counter(key))][0] += 1);
     }
 
     /// Adds what was counted to `counts`, one number a bin, and starts again.
@@ -107,11 +115,6 @@ impl Tally {
                 }
             }
         }
-        self.counters[index(NO_KEY)] = [0; 2];
+        self.counters[usize::from(NO_KEY)] = [0; 2];
     }
-}
-
-#[inline(always)]
-fn index(key: u16) -> usize {
-    usize::from(key) % KEYS
 }

@@ -13,6 +13,10 @@ use std::cell::RefCell;
 /// Pixels in one thread's task: enough to hide its fixed costs, and far too few to fill a tally.
 const TASK_PIXELS: usize = 1 << 19;
 
+/// Pieces are wide, since long rows are the fastest to fetch.
+const PIECE_WIDTH: usize = 2048;
+const PIECE_PIXELS: usize = 1 << 14;
+
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
     static TALLIES: RefCell<Vec<Tally>> = RefCell::default();
@@ -91,7 +95,7 @@ impl Extractor {
         if own.area() <= TASK_PIXELS {
             return Ok(self.count_task(image, own, axis));
         }
-        let height = self.piece_size().1;
+        let height = self.piece_height(PIECE_WIDTH);
         let width = own.width.min(TASK_PIXELS / 16);
         let tasks: Vec<_> =
             own.tiles(width, (TASK_PIXELS / width).next_multiple_of(height)).collect();
@@ -118,9 +122,7 @@ impl Extractor {
                     (Marks::Keys(keys), Sums::Keys(fold)) => {
                         tallies[i].add(fold, keys.rows_in(keys.rect()))
                     }
-                    (Marks::Cues(cues), _) => {
-                        cues.add(cues.rect(), 1, &mut counts[spans[i].clone()])
-                    }
+                    (Marks::Cues(cues), _) => cues.add(cues.rect, 1, &mut counts[spans[i].clone()]),
                     (Marks::Keys(_), Sums::Products(_)) => {
                         unreachable!("keys belong to histograms")
                     }
@@ -192,17 +194,15 @@ impl Extractor {
     }
 
     fn pieces(&self, rect: Rect) -> impl Iterator<Item = Rect> {
-        let (width, height) = self.piece_size();
         // Equal widths, so that no piece is a sliver.
-        let width = rect.width.div_ceil(rect.width.div_ceil(width).max(1)).max(1);
-        rect.tiles(width.next_multiple_of(self.alignment()), height)
+        let width = rect.width.div_ceil(rect.width.div_ceil(PIECE_WIDTH).max(1)).max(1);
+        let width = width.next_multiple_of(self.alignment());
+        rect.tiles(width, self.piece_height(width))
     }
 
-    /// Small enough for the caches, yet large beside the margin, which is converted twice.
-    fn piece_size(&self) -> (usize, usize) {
-        let height =
-            (8 * self.margin()).clamp(std::env::var("PH").map_or(32, |v| v.parse().unwrap()), 512);
-        (height.max(std::env::var("PW").map_or(256, |v| v.parse().unwrap())), height)
+    /// Low enough for the caches, yet high beside the margin, which is converted twice.
+    fn piece_height(&self, width: usize) -> usize {
+        (PIECE_PIXELS / width).max(6 * self.margin()).next_multiple_of(self.alignment())
     }
 }
 

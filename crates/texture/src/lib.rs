@@ -9,6 +9,7 @@ mod named;
 mod products;
 mod recipe;
 mod settings;
+pub mod skimage;
 pub mod synthetic;
 mod windows;
 

@@ -71,7 +71,7 @@ impl Named {
 }
 
 /// A grid whose place was counted from the corner of `context`, at its place in the image.
-pub(crate) fn placed<T>(grid: Grid<T>, context: Rect) -> Grid<T> {
+pub(crate) fn placed<T: Copy>(grid: Grid<T>, context: Rect) -> Grid<T> {
     let Rect { x, y, .. } = grid.rect();
     grid.moved_to(context.x + x, context.y + y)
 }

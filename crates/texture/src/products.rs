@@ -2,7 +2,7 @@
 //!
 //! Like a histogram's counts they are whole numbers, so those of an image's parts add up exactly.
 
-use chromarank_colour::{Level, Rect};
+use chromarank_colour::{Level, Planes, Rect};
 use chromarank_pattern::Grid;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -11,64 +11,78 @@ use std::cell::RefCell;
 /// The greatest cue. With it, 128 products fit an `i32`.
 pub(crate) const MAX_CUE: i16 = 4095;
 
-/// Pixels multiplied in one go: 128 for each lane of the narrowest vector.
-const RUN: usize = 512;
-
 /// The pairs whose products are summed. Index 0 stands for the constant 1, and `i + 1` for cue `i`,
 /// so the first sum is the number of pixels and the next are the sums of the cues.
 pub(crate) fn pairs(cues: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..=cues).flat_map(move |i| (i..=cues).map(move |j| (i, j)))
 }
 
+/// Planes are multiplied in multiples of this, the lanes of the widest vector.
+pub(crate) const STEP: usize = 32;
+
 /// Cues from 0 to [`MAX_CUE`] for the pixels of a rectangle.
 pub(crate) struct Cues<'a> {
     pub(crate) level: Level,
-    /// First a grid that is 1 where a pixel counts, then each cue. All are 0 where it does not.
-    pub(crate) grids: Vec<Grid<'a, i16>>,
+    /// First a plane that is 1 where a pixel counts, then each cue. Each holds the rectangle's rows
+    /// `stride` apart, is a multiple of [`STEP`] long, and is 0 wherever nothing counts.
+    pub(crate) planes: &'a Planes<i16>,
+    pub(crate) stride: usize,
+    pub(crate) rect: Rect,
 }
 
 thread_local! {
-    static RUNS: RefCell<Vec<[i16; RUN]>> = RefCell::default();
+    static PART: RefCell<Planes<i16>> = RefCell::default();
 }
 
 impl Cues<'_> {
-    pub(crate) fn rect(&self) -> Rect {
-        self.grids[0].rect()
-    }
-
     /// Adds the products of the pixels in `rect` to `sums`, or with `sign` -1 takes them away.
     pub(crate) fn add(&self, rect: Rect, sign: i64, sums: &mut [u64]) {
-        let rect = rect.intersect(self.rect());
-        if rect.area() == 0 {
+        let rect = rect.intersect(self.rect);
+        if rect == self.rect {
+            return dispatch!(self.level, simd => add_products(simd, self.planes, sign, sums));
+        } else if rect.area() == 0 {
             return;
         }
-        RUNS.with_borrow_mut(|runs| {
-            runs.resize(self.grids.len(), [0; RUN]);
-            for part in rect.tiles(RUN, (RUN / rect.width).max(1)) {
-                let padded = part.area().next_multiple_of(32);
-                for (grid, run) in self.grids.iter().zip(runs.iter_mut()) {
-                    for (row, out) in grid.rows_in(part).zip(run.chunks_exact_mut(part.width)) {
-                        out.copy_from_slice(row);
-                    }
-                    run[part.area()..padded].fill(0);
-                }
-                dispatch!(self.level, simd => add_products(simd, runs, padded, sign, sums));
+        PART.with_borrow_mut(|part| {
+            part.reshape(rect.area().next_multiple_of(STEP), 1, self.planes.bands());
+            for (cue, plane) in part.iter_mut().enumerate() {
+                let rows = Grid::new(self.planes.plane(cue), self.stride, self.rect).rows_in(rect);
+                rows.zip(plane.chunks_exact_mut(rect.width))
+                    .for_each(|(row, out)| out.copy_from_slice(row));
+                plane[rect.area()..].fill(0);
             }
+            dispatch!(self.level, simd => add_products(simd, part, sign, sums));
         });
     }
 }
 
 #[simd]
-fn add_products<S: Simd>(simd: S, runs: &[[i16; RUN]], len: usize, sign: i64, sums: &mut [u64]) {
-    let (lanes, mut sums) = (S::i16s::LEN, sums.iter_mut());
-    for (i, first) in runs.iter().enumerate() {
-        for (second, sum) in runs[i..].iter().zip(&mut sums) {
-            let mut total = S::i32s::splat(simd, 0);
-            for (a, b) in first[..len].chunks_exact(lanes).zip(second[..len].chunks_exact(lanes)) {
-                total +=
-                    S::i16s::from_slice(simd, a).pairwise_dot_product(S::i16s::from_slice(simd, b));
+fn add_products<S: Simd>(simd: S, planes: &Planes<i16>, sign: i64, sums: &mut [u64]) {
+    let (lanes, cues) = (S::i16s::LEN, planes.bands());
+    // Each lane of a total takes two products a step, and has room for 128.
+    for start in (0..planes.width()).step_by(64 * lanes) {
+        let run = start..planes.width().min(start + 64 * lanes);
+        let mut sums = sums.iter_mut();
+        for i in 0..cues {
+            let first = planes.plane(i)[run.clone()].chunks_exact(lanes);
+            // Three partners at a time, which share the loads of the first.
+            for j in (i..cues).step_by(3) {
+                let partner =
+                    |k: usize| planes.plane((j + k).min(cues - 1))[run.clone()].chunks_exact(lanes);
+                let mut totals = [S::i32s::splat(simd, 0); 3];
+                for (own, (a, (b, c))) in
+                    first.clone().zip(partner(0).zip(partner(1).zip(partner(2))))
+                {
+                    let own = S::i16s::from_slice(simd, own);
+                    for (total, other) in totals.iter_mut().zip([a, b, c]) {
+                        *total += own.pairwise_dot_product(S::i16s::from_slice(simd, other));
+                    }
+                }
+                for (total, sum) in totals.into_iter().take(cues - j).zip(&mut sums) {
+                    *sum =
+                        sum.wrapping_add_signed(sign * total.pairwise_widening_add().reduce_sum());
+                }
             }
-            *sum = sum.wrapping_add_signed(sign * total.pairwise_widening_add().reduce_sum());
         }
     }
 }

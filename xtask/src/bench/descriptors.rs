@@ -12,10 +12,11 @@ fn time(settings: &Settings, images: &[Image], threads: usize) -> Result<f64> {
         &Settings { range: Some(Range::of(images[0].depth())), ..settings.clone() },
         images[0].bands(),
     )?;
-    extractor.features(&images[0])?;
-    Ok(best(threads, || {
-        images.iter().map(|image| extractor.features(image).is_ok()).filter(|&done| done).count()
-    }))
+    best(threads, || {
+        images.iter().try_for_each(|image| {
+            extractor.features(image).map(|features| _ = std::hint::black_box(features))
+        })
+    })
 }
 
 pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
@@ -101,8 +102,8 @@ fn limits(pots: &Settings, photo: &[Image; 1], whole: f64) -> Result<Table> {
         let (mut tally, fold, mut counts) = (Tally::default(), Fold::identity(6561), vec![0; 6561]);
         tally.add(&fold, [&keys[..]].into_iter());
         tally.drain(&fold, &mut counts);
-        counts
-    });
+        anyhow::Ok(counts)
+    })?;
     let flat = [photo[0].mapped(Depth::U8, |_, _| 128.0)];
     let mut table = Table::new(
         "`pots-rgb` on the photograph against its own limits.",

@@ -66,18 +66,35 @@ impl Bench {
 
 /// The seconds of the fastest run of `work` on that many threads: of at least three, unless they
 /// take long. `benches/peers/timing.py` does the same for peers.
-pub(super) fn best<T>(threads: usize, work: impl Fn() -> T + Sync) -> f64 {
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can start");
+pub(super) fn best<T, E: Into<anyhow::Error>>(
+    threads: usize,
+    work: impl Fn() -> Result<T, E> + Sync,
+) -> Result<f64> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     pool.install(|| {
         let (began, mut least, mut runs) = (Instant::now(), f64::MAX, 0);
         while began.elapsed().as_secs_f64() < if runs < 3 { 10.0 } else { 0.3 } {
             let start = Instant::now();
-            std::hint::black_box(work());
+            std::hint::black_box(work().map_err(Into::into)?);
             (least, runs) = (least.min(start.elapsed().as_secs_f64()), runs + 1);
         }
-        least
+        Ok(least)
     })
+}
+
+/// The result of `work`, and the most memory that this process held meanwhile. Only Linux says.
+pub(super) fn peak_memory<T>(work: impl FnOnce() -> T) -> (T, String) {
+    let was_reset = std::fs::write("/proc/self/clear_refs", "5").is_ok();
+    let result = work();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok()
+    });
+    (
+        result,
+        peak.filter(|_| was_reset)
+            .map_or("not measured".into(), |kib| format!("{} MB", kib * 1024 / 1_000_000)),
+    )
 }
 
 /// A time with three significant digits.
@@ -92,7 +109,11 @@ pub(super) fn duration(seconds: f64) -> String {
 
 /// How many times faster we are.
 pub(super) fn ratio(ours: f64, theirs: f64) -> String {
-    format!("{:.*}x", usize::from(theirs / ours < 20.0), theirs / ours)
+    format!(
+        "{:.*}x",
+        usize::from(theirs / ours < 20.0) + usize::from(theirs / ours < 2.0),
+        theirs / ours
+    )
 }
 
 pub(super) fn machine() -> String {
@@ -124,6 +145,15 @@ impl Table {
 
     pub(super) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
         self.rows.push(cells.into_iter().collect());
+    }
+
+    /// A row of a name and shares.
+    pub(super) fn percentages(&mut self, name: &str, shares: impl IntoIterator<Item = f64>) {
+        self.row(
+            [name.into()]
+                .into_iter()
+                .chain(shares.into_iter().map(|share| format!("{:.1}", 100.0 * share))),
+        );
     }
 
     /// A row of the work, our time, the peer, its time, and the ratio.

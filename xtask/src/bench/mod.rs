@@ -1,7 +1,12 @@
 //! `bench`: chromarank beside its peers, timed in one run. The peers are in `benches/peers/`.
 
+mod commands;
 mod descriptors;
 mod harness;
+mod learners;
+mod network;
+mod python;
+mod recipe;
 
 use crate::shell::root;
 use anyhow::{Context, Result};
@@ -11,7 +16,16 @@ use std::path::PathBuf;
 type Section = fn(&Bench) -> Result<Vec<Table>>;
 
 /// Each fills the part of `docs/benchmarks.md` between the markers with its name.
-const SECTIONS: &[(&str, Section)] = &[("descriptors", descriptors::run)];
+const SECTIONS: &[(&str, Section)] = &[
+    ("descriptors", descriptors::run),
+    ("commands", commands::run),
+    ("python", python::run),
+    ("recipe", recipe::run),
+    ("network", network::run),
+    ("tables", learners::accuracy),
+    ("learners", learners::speed),
+    ("scale", commands::scale),
+];
 
 /// Time chromarank and its peers from PyPI, and measure accuracy
 #[derive(clap::Args)]

@@ -73,9 +73,12 @@ impl<'a> Picture<'a> {
     }
 
     /// All of it, in memory.
-    pub fn load(&self) -> Result<Image<'static>> {
+    pub fn load(&self) -> Result<Image<'_>> {
         let opened = self.open()?;
-        opened.read(opened.bounds())
+        match opened.pixels {
+            Pixels::Whole(image) => Ok(image),
+            Pixels::Streamed(..) => opened.read(opened.bounds()),
+        }
     }
 
     /// An 8-bit RGB copy of a part, or else of its middle, of at most `side` pixels each way.

@@ -1,10 +1,12 @@
 //! From labelled data to the rows that a learner takes.
 
 mod pictures;
+mod survey;
 mod table;
 mod windows;
 
-pub(crate) use pictures::{Survey, describe_all};
+pub(crate) use pictures::describe_all;
+pub use survey::Survey;
 pub(crate) use table::{filled, medians, table_rows};
 
 use crate::{Data, Error, Result};

@@ -3,64 +3,12 @@ use super::{Origin, Rows, dataset, labels};
 use crate::describe::{Describer, Light, in_batches};
 use crate::input::Opened;
 use crate::{Data, Error, Format, Lighting, Monitor, Options, Picture, Result};
-use chromarank_colour::{Depth, Extremes, Range};
 use chromarank_learn::{Copies, Samples};
 use chromarank_texture::{Settings, TextureError};
 use rayon::prelude::*;
 
 /// Relit copies of each row, for varied lighting.
 const RELIT_COPIES: usize = 4;
-
-/// A first look at pictures, for the format that they are described in.
-pub(crate) struct Survey {
-    /// That of the first picture, with the stated range if there is one.
-    first: Format,
-    /// Of each picture. Empty if the range is known without them.
-    extremes: Vec<Extremes>,
-}
-
-impl Survey {
-    pub(crate) fn of(
-        pictures: &[Picture],
-        stated: Option<Range>,
-        monitor: &dyn Monitor,
-    ) -> Result<Self> {
-        // Those that cannot be opened are all reported together when they are described.
-        let opened = pictures.iter().find_map(|picture| picture.open().ok());
-        let (depth, bands) = opened.map_or((Depth::U8, 3), |opened| opened.depth_and_bands());
-        let first = Format {
-            depth,
-            bands: if bands == 1 { 3 } else { bands },
-            range: stated.unwrap_or(Range::of(depth)),
-        };
-        if depth == Depth::U8 || stated.is_some() {
-            return Ok(Self { first, extremes: Vec::new() });
-        }
-        monitor.begin("finding the range", pictures.len());
-        let extremes = |_, opened: &Opened| {
-            if opened.depth_and_bands().0 == depth {
-                opened.extremes()
-            } else {
-                Ok(Extremes::default())
-            }
-        };
-        Ok(Self {
-            first,
-            extremes: Error::gather(in_batches(pictures, monitor, extremes).flatten())?,
-        })
-    }
-
-    /// The format of a model that is trained on those pictures.
-    pub(crate) fn format(&self, training: impl Iterator<Item = usize>) -> Format {
-        if self.extremes.is_empty() {
-            return self.first;
-        }
-        let extremes = training
-            .map(|picture| self.extremes[picture])
-            .fold(Extremes::default(), Extremes::merge);
-        Format { range: extremes.range(self.first.depth), ..self.first }
-    }
-}
 
 /// The rows of some pictures under each of several descriptors.
 pub(crate) struct Described {

@@ -11,9 +11,11 @@ mod principal;
 pub use bicone::BICONE_UNITS;
 pub use principal::Moments;
 
+use crate::split::split;
 use crate::{AnyPlanes, Element, Image, Level, Range, Rect, Sample, with_samples};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
+use std::cell::RefCell;
 
 /// A colour space. All but [`Space::Bands`] need one band or three.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +62,6 @@ impl Space {
 
     fn convert_pixels<T: Sample>(self, pixels: &Pixels<T>, out: &mut AnyPlanes) {
         match self {
-            Self::Bands if pixels.bands == 3 => pixels.map(out, |rgb| rgb),
             Self::Bands => pixels.split(out),
             Self::Luma if pixels.bands == 1 => pixels.split(out),
             Self::Luma => pixels.map(out, grey::luma),
@@ -95,28 +96,13 @@ struct Pixels<'a, T> {
     rect: Rect,
 }
 
-impl<T: Sample> Pixels<'_, T> {
-    #[inline(always)]
-    fn rows(&self) -> impl Iterator<Item = &[T]> {
-        let Self { width, bands, rect, .. } = *self;
-        rect.rows()
-            .map(move |y| &self.samples[(y * width + rect.x) * bands..][..rect.width * bands])
-    }
+thread_local! {
+    static BANDS: RefCell<AnyPlanes> = RefCell::default();
+}
 
+impl<T: Sample> Pixels<'_, T> {
     fn split(&self, out: &mut AnyPlanes) {
-        let planes = T::planes(out);
-        planes.reshape(self.rect.width, self.rect.height, self.bands);
-        for (band, plane) in planes.iter_mut().enumerate() {
-            for (row, out) in self.rows().zip(plane.chunks_exact_mut(self.rect.width.max(1))) {
-                if self.bands == 1 {
-                    out.copy_from_slice(row);
-                } else {
-                    out.iter_mut()
-                        .zip(row.chunks_exact(self.bands))
-                        .for_each(|(out, pixel)| *out = pixel[band]);
-                }
-            }
-        }
+        split(self.level, self.samples, self.width, self.bands, self.rect, T::planes(out));
     }
 
     fn map<U: Element, const N: usize>(
@@ -128,50 +114,34 @@ impl<T: Sample> Pixels<'_, T> {
         planes.reshape(self.rect.width, self.rect.height, N);
         let mut planes = planes.iter_mut();
         let planes: [_; N] = std::array::from_fn(|_| planes.next().expect("reshaped to N planes"));
-        dispatch!(self.level, simd => map_rows(simd, self, planes, colour));
+        BANDS.with_borrow_mut(|bands| {
+            self.split(bands);
+            let bands = &*T::planes(bands);
+            let rgb = [0, 1, 2].map(|band| bands.plane(band % self.bands));
+            dispatch!(self.level, simd => map_planes(simd, rgb, planes, colour));
+        });
     }
 }
 
-/// Pixels converted in one go. A fixed count lets the compiler vectorise with no tail.
-const RUN: usize = 32;
-
 #[simd]
-fn map_rows<S: Simd, T: Sample, U: Element, const N: usize>(
+fn map_planes<S: Simd, T: Sample, U: Element, const N: usize>(
     _: S,
-    pixels: &Pixels<T>,
-    mut planes: [&mut [U]; N],
+    [r, g, b]: [&[T]; 3],
+    planes: [&mut [U]; N],
     colour: impl Fn([T; 3]) -> [U; N],
 ) {
-    let width = pixels.rect.width;
-    for (y, row) in pixels.rows().enumerate() {
-        for x in (0..width).step_by(RUN) {
-            // The last run overlaps the one before it, unless the row is shorter than a run.
-            let x = x.min(width.saturating_sub(RUN));
-            let mut gathered;
-            let run: &[[T; 3]; RUN] = if pixels.bands == 3 && width >= RUN {
-                row.as_chunks().0[x..].first_chunk().expect("x leaves a whole run")
-            } else {
-                gathered = [[T::default(); 3]; RUN];
-                if pixels.bands == 1 {
-                    gathered.iter_mut().zip(&row[x..]).for_each(|(rgb, &grey)| *rgb = [grey; 3]);
-                } else {
-                    gathered[..width].copy_from_slice(row.as_chunks().0);
-                }
-                &gathered
-            };
-            let mut converted = [[U::default(); RUN]; N];
-            for (i, &rgb) in run.iter().enumerate() {
-                for (plane, value) in converted.iter_mut().zip(colour(rgb)) {
-                    plane[i] = value;
-                }
-            }
-            for (plane, values) in planes.iter_mut().zip(&converted) {
-                if width >= RUN {
-                    plane[y * width + x..][..RUN].copy_from_slice(values);
-                } else {
-                    plane[y * width..][..width].copy_from_slice(&values[..width]);
-                }
-            }
+    let mut planes = planes.into_iter();
+    let (first, rgb) = (planes.next().unwrap_or_default(), r.iter().zip(g).zip(b));
+    if let (Some(second), Some(third)) = (planes.next(), planes.next()) {
+        for (((&r, &g), &b), ((first, second), third)) in
+            rgb.zip(first.iter_mut().zip(second).zip(third))
+        {
+            let point = colour([r, g, b]);
+            (*first, *second, *third) = (point[0], point[1 % N], point[2 % N]);
+        }
+    } else {
+        for (((&r, &g), &b), first) in rgb.zip(first) {
+            *first = colour([r, g, b])[0];
         }
     }
 }

@@ -16,10 +16,10 @@ pub(super) fn projection<T: Sample>([wr, wg, wb]: [f32; 3]) -> impl Fn([T; 3]) -
 }
 
 /// The sums that give the covariance of a set of colours. Those of an image's parts add up.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Moments {
     /// Of 1, R, G, B, RR, GG, BB, RG, GB and BR.
-    sums: [f64; 10],
+    pub sums: [f64; 10],
 }
 
 impl Moments {
@@ -30,7 +30,7 @@ impl Moments {
             return all;
         }
         let (mut planes, mut valid) = (AnyPlanes::default(), Vec::new());
-        for rect in image.bounds().tiles(256, 16) {
+        for rect in image.bounds().tiles(2048, (8192 / image.width().clamp(1, 2048)).max(1)) {
             Space::Bands.convert(level, image, rect, &mut planes);
             let valid = image.validity(rect, &mut valid);
             let part = match &mut planes {
@@ -101,17 +101,19 @@ fn sums<T: Sample, A: Total + From<T>>(
 /// The sums of `own`, of its squares, and of its products with `next`.
 #[simd]
 fn band_sums<S: Simd, T: Sample, A: Total + From<T>>(_: S, own: &[T], next: &[T]) -> [f64; 3] {
+    let terms =
+        |own: T, next: T| [A::from(own), A::from(own) * A::from(own), A::from(own) * A::from(next)];
     let mut lanes = [[A::default(); LANES]; 3];
-    let mut add = |own: &[T], next: &[T]| {
-        for (i, (&own, &next)) in own.iter().zip(next).enumerate() {
-            lanes[0][i] += A::from(own);
-            lanes[1][i] += A::from(own) * A::from(own);
-            lanes[2][i] += A::from(own) * A::from(next);
+    // The compiler may reorder whole sums, but floats vectorise only in lanes of their own.
+    let in_lanes = if size_of::<T>() == 1 { 0 } else { own.len() - own.len() % LANES };
+    for (own, next) in own[..in_lanes].chunks_exact(LANES).zip(next.chunks_exact(LANES)) {
+        for i in 0..LANES {
+            lanes.iter_mut().zip(terms(own[i], next[i])).for_each(|(lane, term)| lane[i] += term);
         }
-    };
-    let ((own, own_tail), (next, next_tail)) =
-        (own.as_chunks::<LANES>(), next.as_chunks::<LANES>());
-    own.iter().zip(next).for_each(|(own, next)| add(own, next));
-    add(own_tail, next_tail);
-    lanes.map(|lane| lane.into_iter().map(Into::<f64>::into).sum())
+    }
+    let mut rest = [A::default(); 3];
+    for (&own, &next) in own[in_lanes..].iter().zip(&next[in_lanes..]) {
+        rest.iter_mut().zip(terms(own, next)).for_each(|(sum, term)| *sum += term);
+    }
+    std::array::from_fn(|i| lanes[i].into_iter().chain([rest[i]]).map(Into::<f64>::into).sum())
 }

@@ -1,7 +1,7 @@
 //! What the recipe measures around each pixel of a channel, and how that is binned.
 
 use super::pyramid::{UNIT, nearest};
-use crate::products::MAX_CUE;
+use crate::products::{MAX_CUE, STEP};
 use chromarank_colour::{Level, Planes};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -32,9 +32,6 @@ pub(super) enum Cue {
 pub(super) const COVARIED: [Cue; 4] = [Cue::Value, Cue::Peak, Cue::Cross, Cue::Slope];
 pub(super) const ALL_CUES: usize = 7;
 
-/// Pixels measured in one go. A fixed count lets the compiler vectorise with no tail.
-const RUN: usize = 32;
-
 /// Gives `out` the first `N` cues of `len` pixels of a plane, from `start` on.
 pub(super) fn measure<const N: usize>(
     level: Level,
@@ -44,7 +41,7 @@ pub(super) fn measure<const N: usize>(
     len: usize,
     out: &mut Planes<i16>,
 ) {
-    out.reshape(len.next_multiple_of(RUN), 1, N);
+    out.reshape(len.next_multiple_of(STEP), 1, N);
     let mut planes = out.iter_mut();
     let out: [_; N] = std::array::from_fn(|_| planes.next().expect("reshaped to N planes"));
     let rows = [start - width - 1, start - 1, start + width - 1].map(|at| &plane[at..]);
@@ -53,13 +50,13 @@ pub(super) fn measure<const N: usize>(
 
 #[simd]
 fn measure_rows<S: Simd, const N: usize>(_: S, rows: [&[i16]; 3], mut out: [&mut [i16]; N]) {
-    for at in (0..out[0].len()).step_by(RUN) {
-        let window = |row: usize| -> &[i16; RUN + 2] {
+    for at in (0..out[0].len()).step_by(STEP) {
+        let window = |row: usize| -> &[i16; STEP + 2] {
             rows[row][at..].first_chunk().expect("planes have slack")
         };
         let (above, level, below) = (window(0), window(1), window(2));
-        let mut cues = [[0; RUN]; N];
-        for i in 0..RUN {
+        let mut cues = [[0; STEP]; N];
+        for i in 0..STEP {
             let c = level[i + 1];
             let [e, n, w, s] = [c - level[i + 2], c - above[i + 1], c - level[i], c - below[i + 1]];
             let [ne, nw, sw, se] = [c - above[i + 2], c - above[i], c - below[i], c - below[i + 2]];
@@ -79,7 +76,7 @@ fn measure_rows<S: Simd, const N: usize>(_: S, rows: [&[i16]; 3], mut out: [&mut
             cues.iter_mut().zip(all).for_each(|(cue, value)| cue[i] = value);
         }
         for (out, cue) in out.iter_mut().zip(&cues) {
-            out[at..][..RUN].copy_from_slice(cue);
+            out[at..][..STEP].copy_from_slice(cue);
         }
     }
 }
@@ -120,7 +117,7 @@ pub(super) const LIFT: i16 = MAX_CUE / 2;
 
 #[inline(always)]
 pub(super) fn lifted(cue: i16) -> i16 {
-    (cue + LIFT).clamp(0, MAX_CUE)
+    cue.wrapping_add(LIFT).clamp(0, MAX_CUE)
 }
 
 /// Fills `out` from two rows, with SIMD.

@@ -5,7 +5,7 @@ use super::pyramid::{Layer, UNIT};
 use super::{Kind, Recipe, SCALES};
 use crate::coder::{Marks, Piece, Scratch, Sink};
 use crate::named::placed;
-use crate::products::Cues;
+use crate::products::{Cues, STEP};
 use chromarank_colour::{Level, Planes, Rect};
 use chromarank_order::Order;
 use chromarank_pattern::{Grid, NO_KEY};
@@ -129,7 +129,8 @@ impl<'a> Stage<'a> {
             local,
             self.pattern,
         );
-        binary.resize(len, 0);
+        binary.clear();
+        binary.resize(len.next_multiple_of(STEP), NO_KEY);
         binary
             .chunks_mut(width)
             .zip(codes.rows_in(local))
@@ -177,23 +178,23 @@ impl<'a> Stage<'a> {
                     (self.sink)(block, Marks::Keys(Grid::new(keys, width, centres)));
                 }
                 Kind::Covariance => {
-                    lifted.reshape(len, 1, 1 + recipe.channels * COVARIED.len());
-                    let mut sources = (0..recipe.channels)
+                    lifted.reshape(
+                        len.next_multiple_of(STEP),
+                        1,
+                        1 + recipe.channels * COVARIED.len(),
+                    );
+                    let mut planes = lifted.iter_mut();
+                    let ones = planes.next().expect("one more than the cues");
+                    zip_map(level, binary, binary, ones, |code, _| i16::from(code != NO_KEY));
+                    let sources = (0..recipe.channels)
                         .flat_map(|channel| COVARIED.map(|each| cue(channel, each)));
-                    for (i, plane) in lifted.iter_mut().enumerate() {
-                        match (i > 0).then(|| sources.next()).flatten() {
-                            None => zip_map(level, binary, binary, plane, |code, _| {
-                                i16::from(code != NO_KEY)
-                            }),
-                            Some(cue) => zip_map(level, binary, cue, plane, |code, cue| {
-                                if code == NO_KEY { 0 } else { cues::lifted(cue) }
-                            }),
-                        }
+                    for (plane, cue) in planes.zip(sources) {
+                        zip_map(level, ones, cue, plane, |one, cue| one * cues::lifted(cue));
                     }
-                    let grids = (0..lifted.bands())
-                        .map(|i| Grid::new(lifted.plane(i), width, centres))
-                        .collect();
-                    (self.sink)(block, Marks::Cues(&Cues { level, grids }));
+                    (self.sink)(
+                        block,
+                        Marks::Cues(&Cues { level, planes: lifted, stride: width, rect: centres }),
+                    );
                 }
                 Kind::Levels(_) | Kind::Hues(_) => {}
             }

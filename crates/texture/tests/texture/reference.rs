@@ -18,7 +18,8 @@ fn ranked(
     ranking: Ranking,
 ) -> (Vec<Vec<f64>>, Order) {
     fn points<T: Element>(planes: &Planes<T>) -> Vec<Vec<f64>> {
-        let point = |i| (0..planes.bands()).map(|band| planes.plane(band)[i].into()).collect();
+        let point =
+            |i: usize| (0..planes.bands()).map(|band| planes.plane(band)[i].into()).collect();
         (0..planes.plane(0).len()).map(point).collect()
     }
     let range = settings.range.unwrap();

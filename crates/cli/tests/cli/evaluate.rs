@@ -1,0 +1,112 @@
+use crate::Desk;
+use chromarank::texture::synthetic::Material;
+
+#[test]
+fn results_come_in_the_order_asked() {
+    let report = Desk::with_photos().json("evaluate photos --descriptor ts,default --classifier nearest,default --protocol half --repeats 5");
+    assert_eq!([&report["samples"], &report["classes"], &report["splits"]], [18, 3, 5]);
+    let results = report["results"].as_array().unwrap();
+    let methods: Vec<_> = results
+        .iter()
+        .map(|result| format!("{} {}", result["descriptor"], result["classifier"]).replace('"', ""))
+        .collect();
+    assert_eq!(methods, ["ts nearest", "ts conic", "default nearest", "default conic"]);
+    assert_eq!(results[3]["accuracy"], 1.0);
+    assert!(results[3]["new_sample_interval"][0].as_f64() < results[3]["interval"][0].as_f64());
+}
+
+#[test]
+fn the_result_does_not_depend_on_the_threads() {
+    let desk = Desk::with_photos();
+    let words = "evaluate photos --descriptor lbp,default --classifier nearest,conic,svm --seed 3";
+    assert_eq!(
+        desk.json(&format!("{words} --threads 1")),
+        desk.json(&format!("{words} --threads 3"))
+    );
+}
+
+/// Twenty patients of four near-identical tiles, with labels that mean nothing.
+#[test]
+fn groups_stop_a_leak() {
+    let desk = Desk::new();
+    for (patient, tile) in (0..20).flat_map(|patient| (0..4).map(move |tile| (patient, tile))) {
+        let image = Material::Granite.picture(36, 32, patient).crop(chromarank::colour::Rect {
+            x: tile,
+            y: 0,
+            width: 32,
+            height: 32,
+        });
+        desk.image(&format!("tiles/{}/p{patient}_{tile}.png", patient % 2), &image);
+    }
+    let accuracy = |words| desk.json(words)["results"][0]["accuracy"].as_f64().unwrap();
+    assert!(accuracy("evaluate tiles --classifier nearest") > 0.95);
+    assert!(accuracy(r"evaluate tiles --repeats 4 --groups p(\d+)_") < 0.7);
+    desk.fails(r"evaluate tiles --groups tiles.(\d)", 1, &["class"]);
+}
+
+#[test]
+fn a_fixed_test_set_is_scored_and_its_leaks_are_told() {
+    let desk = Desk::with_photos();
+    desk.image("test/wood/new.png", &Material::Wood.picture(48, 48, 50));
+    desk.write("test/moss/copy.png", desk.read("photos/moss/0.png"));
+    let ran = desk.run("evaluate photos --test test --json");
+    let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+    assert_eq!(
+        report["results"][0]["confusion"],
+        serde_json::json!([[0, 0, 0], [0, 1, 0], [0, 0, 1]])
+    );
+    assert!(ran.err.contains("copies of training samples"));
+}
+
+#[test]
+fn users_text_stays_text() {
+    let desk = Desk::with_photos();
+    let rows: String = (0..6)
+        .map(|i| {
+            format!(
+                "photos/wood/{i}.png,{0}\nphotos/moss/{i}.png,{0}\n",
+                ["<b>x</b>", "=1+1"][i % 2]
+            )
+        })
+        .collect();
+    desk.write("list.csv", format!("path,label\n{rows}"));
+    desk.ok("evaluate list.csv --folds 3 --report page.html");
+    let page = String::from_utf8(desk.read("page.html")).unwrap();
+    assert!(
+        !page.contains("<b>x") && page.contains("&#60;b&#62;x") && page.contains("data:image/png")
+    );
+    desk.ok("train list.csv -o m.model");
+    assert!(!desk.ok("predict m.model photos --probabilities").contains(",=1+1"));
+}
+
+#[test]
+fn missing_values_are_refused_or_imputed() {
+    let desk = Desk::new();
+    let rows: String = (0..20)
+        .map(|i| {
+            format!(
+                "{},{},{}\n",
+                i % 2,
+                if i == 7 { "NA".into() } else { i.to_string() },
+                i % 2 * 50 + i
+            )
+        })
+        .collect();
+    desk.write("t.csv", format!("label,a,b\n{rows}"));
+    desk.fails("evaluate t.csv", 1, &["NA", "--impute"]);
+    assert_eq!(desk.json("evaluate t.csv --impute")["results"][0]["accuracy"], 1.0);
+    desk.ok("train t.csv --impute -o t.model");
+    desk.write("new.csv", "b,a\n60,\n");
+    assert_eq!(crate::cells(&desk.ok("predict t.model new.csv"))[1][1], "1");
+}
+
+#[test]
+fn the_demo_says_that_it_is_synthetic_and_flags_its_stranger() {
+    let desk = Desk::new();
+    let out = desk.ok("demo -o d");
+    assert!(out.contains("synthetic") && desk.path("d/report.html").exists());
+    assert!(
+        out.lines().any(|line| line.contains("stranger.png") && line.ends_with("true")),
+        "{out}"
+    );
+}

@@ -1,0 +1,150 @@
+"""Arrays, paths and tables, as the records that the native code reads."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeGuard
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._options import Range, several
+
+Path = str | os.PathLike[str]
+Image = ArrayLike | Path
+Images = Image | Iterable[Image]
+
+_NATIVE = frozenset(map(np.dtype, (np.uint8, np.uint16, np.float32, np.float64)))
+
+
+class Item(NamedTuple):
+    pixels: NDArray[Any] | None
+    path: str | None
+    mask: NDArray[np.bool_] | None
+    mask_path: str | None
+
+
+class Samples(NamedTuple):
+    """A path to list, a table, or else images."""
+
+    path: str | None = None
+    mask_path: str | None = None
+    table: NDArray[np.float64] | None = None
+    columns: list[str] | None = None
+    images: Sequence[Item] = ()
+    labels: list[str] | None = None
+    groups: list[str] | None = None
+    group_pattern: str | None = None
+    label_column: str | None = None
+    bands: Sequence[int] = ()
+    page: int | None = None
+    range: Range | None = None
+
+
+def is_path(value: object) -> TypeGuard[Path]:
+    return isinstance(value, str | os.PathLike)
+
+
+def is_array_image(value: object) -> bool:
+    """Whether it is one image in memory, rather than a path or a batch."""
+    if (
+        isinstance(value, list | tuple)
+        or (not hasattr(value, "__array__")
+        and not hasattr(value, "__array_interface__"))
+    ):
+        return False
+    array = np.asarray(value)
+    return array.ndim != 4 and array.dtype.kind not in "OSU"
+
+
+def pixels(image: Any, bands: Sequence[int] | None = None) -> NDArray[Any]:
+    """Rows, columns and bands in C order, in a type that holds the values exactly."""
+    if getattr(image, "mode", "RGB") not in ("1", "L", "I", "I;16", "F", "RGB"):
+        raise ValueError(f"convert the {image.mode} image to RGB, or give its path instead")
+    array = np.asarray(image)
+    if array.ndim not in (2, 3):
+        raise ValueError(
+            f"an image is (rows, columns) or (rows, columns, channels), not {array.shape}"
+        )
+    array = array[:, :, None] if array.ndim == 2 else array
+    if bands:
+        if not all(1 <= band <= array.shape[2] for band in bands):
+            raise ValueError(f"bands are counted from 1 to {array.shape[2]}")
+        array = array[:, :, [band - 1 for band in bands]]
+    if array.dtype not in _NATIVE:
+        if array.dtype.kind not in "biuf":
+            raise TypeError(f"an image holds real numbers, not {array.dtype}")
+        same = array.dtype.newbyteorder("=")
+        wide = np.uint8 if same.kind == "b" else np.result_type(same, np.float32)
+        array = array.astype(
+            same if same in _NATIVE else wide if np.dtype(wide) in _NATIVE else np.float64
+        )
+    return array if array.flags.c_contiguous and array.flags.aligned else array.copy()
+
+
+def flags(mask: Any, image: object) -> NDArray[np.bool_] | None:
+    """The pixels that count: those of ``mask`` but 0, and those that a masked array shows."""
+    if is_path(mask):
+        raise TypeError("the mask of an array is an array, not a path")
+    keep = None if mask is None else np.ascontiguousarray(mask, dtype=np.bool_)
+    if keep is not None and keep.ndim != 2:
+        raise ValueError(f"a mask is (rows, columns), not {keep.shape}")
+    if type(image) is not np.ndarray and isinstance(image, np.ma.MaskedArray):
+        shown = ~np.atleast_3d(np.ma.getmaskarray(image)).any(axis=2)
+        return np.ascontiguousarray(shown if keep is None else shown & keep)
+    return keep
+
+
+def _item(image: Any, mask: Any, bands: Sequence[int]) -> Item:
+    if not is_path(image):
+        return Item(pixels(image, bands), None, flags(mask, image), None)
+    if is_path(mask):
+        return Item(None, os.fspath(image), None, os.fspath(mask))
+    return Item(None, os.fspath(image), flags(mask, None), None)
+
+
+def images(
+    source: Any,
+    mask: Any = None,
+    bands: Sequence[int] | None = None,
+    page: int | None = None,
+    range: Range | None = None,
+) -> Samples:
+    """A path, or a batch with one mask for all or one for each."""
+    picked = several(bands)
+    common = Samples(bands=picked, page=page, range=range)
+    if is_path(source) and (mask is None or is_path(mask)):
+        return common._replace(path=os.fspath(source), mask_path=mask and os.fspath(mask))
+    batch = [source] if is_path(source) else list(source)
+    one_for_all = mask is None or is_path(mask) or getattr(mask, "ndim", None) == 2
+    masks = [mask] * len(batch) if one_for_all else list(mask)
+    if len(masks) != len(batch):
+        raise ValueError(f"there are {len(masks)} masks for {len(batch)} images")
+    return common._replace(images=[_item(*pair, picked) for pair in zip(batch, masks, strict=True)])
+
+
+def is_table(source: Any) -> bool:
+    if isinstance(source, list | tuple):
+        return bool(source) and not is_path(source[0]) and np.ndim(source[0]) == 1
+    return getattr(source, "ndim", None) == 2
+
+
+def table(source: Any) -> Samples:
+    """Rows of numbers, with the names of a data frame's columns."""
+    values = np.require(np.asarray(source, dtype=np.float64), requirements=["C", "A"])
+    if values.ndim != 2:
+        raise ValueError(f"a table is (rows, columns), not {values.shape}")
+    columns = list(getattr(source, "columns", ()))
+    named = columns and all(isinstance(column, str) for column in columns)
+    return Samples(table=values, columns=columns if named else None)
+
+
+def text(values: Iterable[object] | None, what: str) -> list[str] | None:
+    if values is None:
+        return None
+    listed = list(values)
+    if any(
+        value is None or (str(value) in ("nan", "<NA>") and not isinstance(value, str))
+        for value in listed
+    ):
+        raise ValueError(f"some {what} are missing")
+    return [str(value) for value in listed]

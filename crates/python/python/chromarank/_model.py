@@ -1,0 +1,235 @@
+"""Evaluating, training and using models."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _inputs, _jobs, _native
+from ._inputs import Image, Images, Path, Samples
+from ._options import Comparison, Learning, Range, names, texture
+
+Values = Iterable[object]
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """A model's answers, one entry for each sample."""
+
+    names: list[str]
+    """The path, or else the number, of each sample."""
+    labels: NDArray[np.str_]
+    """The best class, even for an unknown sample."""
+    confidence: NDArray[np.float64]
+    """The probability of that class."""
+    unknown: NDArray[np.bool_]
+    """Whether the sample is unlike the training data."""
+    novelty: NDArray[np.float64]
+    """How unlike it is. Above 1 is unknown."""
+    probabilities: NDArray[np.float64]
+    """One column for each of the model's classes."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+class Model:
+    """A trained model, from `train` or `load`. It can be pickled."""
+
+    def __init__(self, native: _native.Model) -> None:
+        self._native = native
+
+    def __repr__(self) -> str:
+        return f"<chromarank.Model of {len(self.classes)} classes>"
+
+    @property
+    def classes(self) -> list[str]:
+        """The names of the classes, sorted as text."""
+        return self._native.classes()
+
+    def inspect(self) -> dict[str, Any]:
+        """What ``chromarank inspect --json`` prints."""
+        return dict(json.loads(self._native.overview()))
+
+    def save(self, path: Path) -> None:
+        """Write the file that `load` and the command line read."""
+        self._native.save(os.fspath(path))
+
+    def predict(
+        self,
+        data: Images,
+        *,
+        mask: Images | None = None,
+        range: Range | None = None,
+        bands: Sequence[int] | None = None,
+        page: int | None = None,
+        threads: int | None = None,
+    ) -> Predictions:
+        """Classify one image, a batch or a folder; or a table's rows, for a model of a table.
+
+        A data frame's columns are matched by name.
+        """
+        if self._native.windows() is None and not _inputs.is_path(data):
+            samples = _inputs.table(data)
+        else:
+            batch = [data] if _inputs.is_array_image(data) else data
+            samples = _inputs.images(batch, mask, bands, page, range)
+        answers = _jobs.run(threads, lambda job: self._native.predict(job, samples))
+        sample_names, best, probabilities, novelty, unknown = answers
+        confidence = probabilities[np.arange(len(best)), best]
+        labels = np.array(self.classes)[best]
+        return Predictions(sample_names, labels, confidence, unknown, novelty, probabilities)
+
+    @overload
+    def map(
+        self,
+        image: Image,
+        stride: int | None = None,
+        *,
+        confidence: Literal[False] = False,
+        mask: Image | None = None,
+        range: Range | None = None,
+        threads: int | None = None,
+    ) -> NDArray[np.uint16]: ...
+    @overload
+    def map(
+        self,
+        image: Image,
+        stride: int | None = None,
+        *,
+        confidence: Literal[True],
+        mask: Image | None = None,
+        range: Range | None = None,
+        threads: int | None = None,
+    ) -> tuple[NDArray[np.uint16], NDArray[np.float32]]: ...
+    def map(
+        self,
+        image: Image,
+        stride: int | None = None,
+        *,
+        confidence: bool = False,
+        mask: Image | None = None,
+        range: Range | None = None,
+        threads: int | None = None,
+    ) -> object:
+        """Classify every window of a large image, ``stride`` apart (half a window by default).
+
+        Returns a label for each pixel: 0 for unknown or no-data, else 1 + the index in `classes`.
+        With ``confidence``, also returns each pixel's confidence.
+        """
+        samples = _inputs.images([image], None if mask is None else [mask], range=range)
+        layers = _jobs.run(threads, lambda job: self._native.map(job, samples, stride, confidence))
+        return layers if confidence else layers[0]
+
+
+def load(path: Path) -> Model:
+    """Read a file that `Model.save` or ``chromarank train`` wrote."""
+    return Model(_native.Model.load(os.fspath(path)))
+
+
+def _labelled(
+    data: Any,
+    labels: Values | None,
+    groups: Values | str | None,
+    label_column: str | None,
+    **reading: Any,
+) -> Samples:
+    samples = _inputs.table(data) if _inputs.is_table(data) else _inputs.images(data, **reading)
+    if isinstance(groups, str):
+        if samples.path is None:
+            raise ValueError("a pattern of groups needs a folder, a manifest or a table file")
+        samples, groups = samples._replace(group_pattern=groups), None
+    return samples._replace(
+        labels=_inputs.text(labels, "labels"),
+        groups=_inputs.text(groups, "groups"),
+        label_column=label_column,
+    )
+
+
+def train(
+    data: Images,
+    labels: Values | None = None,
+    *,
+    groups: Values | str | None = None,
+    descriptor: str = "default",
+    classifier: str = "default",
+    lighting: str = "fixed",
+    window: int | None = None,
+    kernel: str | None = None,
+    scale: str | None = None,
+    impute: bool = False,
+    label_column: str | None = None,
+    mask: Images | None = None,
+    bands: Sequence[int] | None = None,
+    page: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    **settings: Any,
+) -> Model:
+    """Train a model on all the data. With one class, it learns only what is unknown.
+
+    ``data`` is a folder with one sub-folder a class, a manifest or a table file; or, with
+    ``labels``, a batch of images or a 2-D table. ``groups`` has a value for each sample, or is a
+    pattern whose first capture in each path is its group. ``settings`` are the ``radii``,
+    ``invariance``, ``points``, ``threshold`` and ``range`` of `features`. The other keywords are
+    the options of ``chromarank train``.
+    """
+    learning = Learning(
+        texture(descriptor, **settings), classifier, kernel, scale, lighting, window, impute, seed
+    )
+    samples = _labelled(
+        data,
+        labels,
+        groups,
+        label_column,
+        mask=mask,
+        bands=bands,
+        page=page,
+        range=learning.texture.range,
+    )
+    return Model(_jobs.run(threads, lambda job: _native.train(job, samples, learning)))
+
+
+def evaluate(
+    data: Images,
+    labels: Values | None = None,
+    *,
+    groups: Values | str | None = None,
+    descriptor: str | Sequence[str] | None = None,
+    classifier: str | Sequence[str] = "default",
+    protocol: str = "kfold",
+    folds: int | None = None,
+    repeats: int | None = None,
+    test: Images | None = None,
+    test_labels: Values | None = None,
+    lighting: str = "fixed",
+    window: int | None = None,
+    kernel: str | None = None,
+    scale: str | None = None,
+    impute: bool = False,
+    label_column: str | None = None,
+    mask: Images | None = None,
+    bands: Sequence[int] | None = None,
+    page: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Cross-validate each descriptor with each classifier, all on the same splits.
+
+    It takes data as `train` does, and returns what ``chromarank evaluate --json`` prints. With
+    ``test``, it trains on all of ``data`` and tests on that instead.
+    """
+    learning = Learning(
+        texture(**settings), "default", kernel, scale, lighting, window, impute, seed
+    )
+    reading = {"bands": bands, "page": page, "range": learning.texture.range}
+    samples = _labelled(data, labels, groups, label_column, mask=mask, **reading)
+    fixed = None if test is None else _labelled(test, test_labels, None, label_column, **reading)
+    plan = Comparison(names(descriptor), names(classifier), protocol, folds, repeats, fixed)
+    report = _jobs.run(threads, lambda job: _native.evaluate(job, samples, learning, plan))
+    return dict(json.loads(report))

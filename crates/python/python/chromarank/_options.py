@@ -1,0 +1,60 @@
+"""Keywords, as the records that the native code reads."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Range = tuple[float, float]
+
+
+class Texture(NamedTuple):
+    descriptor: str
+    radii: tuple[float, ...]
+    points: tuple[int, ...]
+    invariance: str
+    threshold: float
+    range: Range | None
+
+
+class Learning(NamedTuple):
+    texture: Texture
+    classifier: str
+    kernel: str | None
+    scale: str | None
+    lighting: str
+    window: int | None
+    impute: bool
+    seed: int
+
+
+class Comparison(NamedTuple):
+    descriptors: list[str]
+    classifiers: list[str]
+    protocol: str
+    folds: int | None
+    repeats: int | None
+    test: object
+
+
+def several(values: Any) -> tuple[Any, ...]:
+    """A tuple from nothing, one value or many."""
+    if isinstance(values, tuple):
+        return values
+    return () if values is None else tuple(np.atleast_1d(values).tolist())
+
+
+def names(values: str | Sequence[str] | None) -> list[str]:
+    return values.split(",") if isinstance(values, str) else list(values or ())
+
+
+def texture(
+    descriptor: str = "default",
+    radii: float | Sequence[float] = (1, 2),
+    invariance: str = "dihedral",
+    points: int | Sequence[int] | None = None,
+    threshold: float = 3,
+    range: Range | None = None,
+) -> Texture:
+    ends = None if range is None else several(range)
+    return Texture(descriptor, several(radii), several(points), invariance, threshold, ends)

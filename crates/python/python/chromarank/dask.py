@@ -1,0 +1,232 @@
+"""Lazy features and maps, for work that outgrows one machine. Needs ``chromarank[dask]``.
+
+The results equal those of `chromarank.features` and `Model.map`, whatever the chunks.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+import dask.array as da
+import numpy as np
+from dask.delayed import delayed
+from numpy.typing import NDArray
+
+from . import _inputs, _jobs, _native
+from ._features import extractor
+from ._model import Model
+from ._options import Range, Texture, texture
+
+__all__ = ["features", "map"]
+
+_FILES_PER_TASK = 64
+
+
+def features(
+    image: Any,
+    descriptor: str = "default",
+    radii: float | Sequence[float] = (1, 2),
+    invariance: str = "dihedral",
+    mask: Any = None,
+    counts: bool = False,
+    threads: int | None = 1,
+    *,
+    points: int | Sequence[int] | None = None,
+    threshold: float = 3,
+    range: Range | None = None,
+    bands: Sequence[int] | None = None,
+    page: int | None = None,
+) -> da.Array:
+    """`chromarank.features` of one huge Dask or Zarr array, or of a list of files.
+
+    ``threads`` is for each task.
+    """
+    settings = texture(descriptor, radii, invariance, points, threshold, range)
+    if isinstance(image, list | tuple):
+        return _of_files(_inputs.images(image, mask, bands, page), settings, counts, threads)
+    array, keep = _lazy(image, mask)
+    if bands:
+        _inputs.pixels(np.empty((0, 0, array.shape[2])), bands)
+        array = array[:, :, [band - 1 for band in bands]].rechunk({2: -1})
+    ready = extractor(settings, array.shape[2])
+    margin, alignment, needs_moments = ready.layout()
+    array, keep = _aligned(array, keep, alignment, margin)
+
+    ranged: Any = delayed(settings, traverse=False)
+    if settings.range is None and array.dtype != np.uint8:
+        ys, xs = (_native.lattice(length) for length in array.shape[:2])
+        lattice = delayed(_inputs.images)([array[ys][:, xs]], keep[ys][:, xs])
+        ranged = delayed(_with_range)(ranged, [delayed(_survey)(lattice)])
+    moments: Any = [0.0] * 10
+    if needs_moments:
+        moments = _total([delayed(_moments)(ranged, *chunk) for chunk in _chunks(array, keep)])
+
+    def with_margins(chunked: da.Array) -> Any:
+        return da.overlap.overlap(chunked, {0: margin, 1: margin}, "none", allow_rechunk=False)
+
+    owns = [
+        (margin if row else 0, margin if column else 0, height, width)
+        for row, height in enumerate(array.chunks[0])
+        for column, width in enumerate(array.chunks[1])
+    ]
+    chunks = _chunks(with_margins(array), with_margins(keep))
+    parts = [
+        delayed(_count)(ranged, *chunk, own, moments, threads)
+        for chunk, own in zip(chunks, owns, strict=True)
+    ]
+    result = delayed(_finish)(ranged, array.shape[2], _total(parts), counts)
+    return _array(result, (len(ready.names(counts)),), counts)
+
+
+def map(
+    model: Model,
+    image: Any,
+    stride: int | None = None,
+    *,
+    mask: Any = None,
+    range: Range | None = None,
+    threads: int | None = 1,
+) -> da.Array:
+    """`Model.map` of one huge Dask or Zarr array: a lazy array of labels."""
+    windows = model._native.windows()
+    if windows is None:
+        raise ValueError("the model was trained on a table, not on images")
+    side, stride = windows[0], windows[1] if stride is None else stride
+    if stride < 1:
+        raise ValueError("a map needs a stride of at least 1")
+    # Chunks start on the lattice of windows, and see every window that their pixels depend on.
+    margin = (-(-side // stride) + 1) * stride
+    array, keep = _aligned(*_lazy(image, mask), stride, margin)
+    labels: da.Array = da.map_overlap(
+        _map,
+        array,
+        keep[:, :, None],
+        depth={0: margin, 1: margin},
+        boundary="none",
+        allow_rechunk=False,
+        align_arrays=False,
+        drop_axis=2,
+        meta=np.empty((0, 0), np.uint16),
+        model=delayed(model, traverse=False),
+        stride=stride,
+        range=range,
+        threads=threads,
+    )
+    return labels
+
+
+def _lazy(image: Any, mask: Any) -> tuple[da.Array, da.Array]:
+    """The image with all its bands in each chunk, and its mask."""
+    array = da.asarray(image)
+    if array.ndim not in (2, 3):
+        raise ValueError(
+            f"an image is (rows, columns) or (rows, columns, channels), not {array.shape}"
+        )
+    array = array[:, :, None] if array.ndim == 2 else array.rechunk({2: -1})
+    keep = (
+        da.ones(array.shape[:2], dtype=bool, chunks=array.chunks[:2])
+        if mask is None
+        else da.asarray(mask)
+    )
+    if keep.shape != array.shape[:2]:
+        raise ValueError(f"the mask's shape {keep.shape} is not the image's, {array.shape[:2]}")
+    return array, keep
+
+
+def _aligned(array: da.Array, keep: da.Array, step: int, least: int) -> tuple[da.Array, da.Array]:
+    """Both with each cut moved to a multiple of ``step``, and no chunk smaller than ``least``."""
+
+    def along(chunks: tuple[int, ...]) -> tuple[int, ...]:
+        cuts, length = [0], sum(chunks)
+        for cut in (end - end % step for end in accumulate(chunks)):
+            if cuts[-1] + least <= cut <= length - least:
+                cuts.append(cut)
+        return tuple(end - start for start, end in pairwise([*cuts, length]))
+
+    chunks = {axis: along(array.chunks[axis]) for axis in (0, 1)}
+    return array.rechunk(chunks), keep.rechunk(chunks)
+
+
+def _chunks(array: da.Array, keep: da.Array) -> list[tuple[Any, Any]]:
+    return list(zip(array.to_delayed().ravel(), keep.to_delayed().ravel(), strict=True))
+
+
+def _total(parts: list[Any]) -> Any:
+    while len(parts) > 1:
+        parts = [delayed(np.sum)(parts[i : i + 16], axis=0) for i in np.arange(0, len(parts), 16)]
+    return parts[0]
+
+
+def _array(value: Any, shape: tuple[int, ...], counts: bool) -> da.Array:
+    array: da.Array = da.from_delayed(value, shape, np.uint64 if counts else np.float64)
+    return array
+
+
+def _survey(samples: _inputs.Samples) -> tuple[int, int, float, float]:
+    return _native.survey(_jobs.job(1), samples)
+
+
+def _with_range(settings: Texture, surveys: list[tuple[int, int, float, float]]) -> Texture:
+    _, depths, least, greatest = zip(*surveys, strict=True)
+    if len(set(depths)) > 1:
+        raise ValueError("the images are of several depths; give a range")
+    return settings._replace(range=_native.estimate_range(depths[0], min(least), max(greatest)))
+
+
+def _moments(settings: Texture, chunk: NDArray[Any], keep: NDArray[Any]) -> list[float]:
+    return extractor(settings, chunk.shape[2]).moments(
+        _inputs.pixels(chunk), _inputs.flags(keep, chunk)
+    )
+
+
+def _count(
+    settings: Texture,
+    chunk: NDArray[Any],
+    keep: NDArray[Any],
+    own: tuple[int, int, int, int],
+    moments: Sequence[float],
+    threads: int | None,
+) -> NDArray[np.uint64]:
+    pixels, flags = _inputs.pixels(chunk), _inputs.flags(keep, chunk)
+    return extractor(settings, chunk.shape[2]).count_part(
+        _jobs.job(threads), pixels, flags, own, list(moments)
+    )
+
+
+def _finish(settings: Texture, bands: int, total: NDArray[np.uint64], counts: bool) -> NDArray[Any]:
+    finished = extractor(settings, bands).finish(total)
+    return total if counts else finished
+
+
+def _map(chunk: NDArray[Any], keep: NDArray[Any], model: Model, **options: Any) -> Any:
+    return model.map(chunk, mask=keep[:, :, 0], **options)
+
+
+def _of_files(
+    samples: _inputs.Samples, settings: Texture, counts: bool, threads: int | None
+) -> da.Array:
+    items = samples.images
+    if not items:
+        raise ValueError("there are no images")
+    starts = np.arange(0, len(items), _FILES_PER_TASK)
+    batches = [samples._replace(images=items[i : i + _FILES_PER_TASK]) for i in starts]
+    tasks = [delayed(batch, traverse=False) for batch in batches]
+    bands = _survey(samples._replace(images=items[:1]))[0]
+    width = len(extractor(settings, bands).names(counts))
+    ranged = delayed(settings, traverse=False)
+    if settings.range is None:
+        ranged = delayed(_with_range)(ranged, [delayed(_survey)(task) for task in tasks])
+    rows = [
+        _array(
+            delayed(_describe)(task, ranged, counts, threads), (len(batch.images), width), counts
+        )
+        for task, batch in zip(tasks, batches, strict=True)
+    ]
+    matrix: da.Array = da.concatenate(rows)
+    return matrix
+
+
+def _describe(
+    samples: _inputs.Samples, settings: Texture, counts: bool, threads: int | None
+) -> NDArray[Any]:
+    return _native.describe(_jobs.job(threads), samples, settings, counts)

@@ -1,0 +1,82 @@
+import json
+import pickle
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import texture
+from PIL import Image
+
+import chromarank
+
+
+def command(*words):
+    return subprocess.run(
+        [sys.executable, "-m", "chromarank", *words], check=True, capture_output=True, text=True
+    ).stdout
+
+
+def test_python_and_the_command_share_models_and_figures(tmp_path, labelled):
+    for i, (image, label) in enumerate(zip(*labelled, strict=True)):
+        (tmp_path / "photos" / label).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image).save(tmp_path / "photos" / label / f"{i}.png")
+    chromarank.train(tmp_path / "photos").save(tmp_path / "a.model")
+    command("train", tmp_path / "photos", "-o", tmp_path / "b.model")
+    assert (tmp_path / "a.model").read_bytes() == (tmp_path / "b.model").read_bytes()
+    assert chromarank.load(tmp_path / "b.model").predict(texture(2, 99)).labels.tolist() == ["c"]
+    printed = command("evaluate", tmp_path / "photos", "--descriptor", "lbp,ts", "--json")
+    assert chromarank.evaluate(tmp_path / "photos", descriptor=["lbp", "ts"]) == json.loads(printed)
+
+
+def test_a_pickled_model_answers_the_same(model):
+    images = [texture(1, 50), np.full((48, 48, 3), 200, np.uint8)]
+    first, second = model.predict(images), pickle.loads(pickle.dumps(model)).predict(images)
+    np.testing.assert_array_equal(first.probabilities, second.probabilities)
+    assert (first.labels[0], first.unknown[1]) == ("b", True)
+
+
+def test_a_map_labels_each_pixel(model):
+    scene = np.hstack([texture(0, 70, (96, 96)), texture(2, 71, (96, 96))])
+    labels, confidence = model.map(scene, 48, confidence=True)
+    assert labels.shape == confidence.shape == (96, 192)
+    assert (labels[:, :96].max(), labels[:, 96:].max()) == (1, 3)
+
+
+def test_a_data_frame_is_matched_by_column_name():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), columns=["x", "y", "z"])
+    labels = np.where(frame["y"] > 0, "up", "down")
+    model = chromarank.train(frame, labels)
+    straight, swapped = model.predict(frame), model.predict(frame[["z", "x", "y"]])
+    np.testing.assert_array_equal(straight.probabilities, swapped.probabilities)
+    assert model.inspect()["importance"][0][0] == "y"
+    with pytest.raises(ValueError, match="`y`"):
+        model.predict(frame[["x", "z"]])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_stops_a_job_that_would_not_end():
+    script = """
+import numpy, chromarank
+image = numpy.zeros((3000, 3000), numpy.uint8)
+print(flush=True)
+chromarank.features([image] * 50_000, "lbp")
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=-1, stderr=-1, text=True) as child:
+        child.stdout.readline()
+        time.sleep(1)
+        child.send_signal(signal.SIGINT)
+        assert child.communicate(timeout=60)[1].strip().endswith("KeyboardInterrupt")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_examples_in_the_docs_run(page, tmp_path):
+    text = (Path(__file__).parents[3] / page).read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert examples
+    subprocess.run([sys.executable, "-c", "\n".join(examples)], check=True, cwd=tmp_path)
