@@ -1,8 +1,11 @@
 //! The project's own tasks: `cargo xtask --help`.
 
 mod bench;
+mod catalogue;
 mod checks;
+mod fetch;
 mod layering;
+mod reproduce;
 mod shell;
 
 use clap::Parser;
@@ -11,6 +14,8 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    Fetch(fetch::Args),
+    Reproduce(reproduce::Args),
     Bench(bench::Args),
     /// Check formatting, lints, types, API docs and the layering of the crates
     Lint,
@@ -20,6 +25,8 @@ enum Task {
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Fetch(args) => args.run(),
+        Task::Reproduce(args) => args.run(),
         Task::Bench(args) => args.run(),
         Task::Lint => checks::lint(),
         Task::Test => checks::test(),
