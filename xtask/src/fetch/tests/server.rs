@@ -23,8 +23,9 @@ pub(super) fn serve(file: Vec<u8>, script: &[Reply]) -> (String, Receiver<usize>
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/set", listener.local_addr().unwrap());
     let (log, offsets) = channel();
-    let mut script = script.to_vec().into_iter().chain(std::iter::repeat(script[script.len() - 1]));
+    let script = script.to_vec();
     std::thread::spawn(move || {
+        let mut script = script.iter().chain(script.last().into_iter().cycle()).copied();
         for mut stream in listener.incoming().flatten() {
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
             let request: Vec<_> =

@@ -26,7 +26,11 @@ pub(in crate::reproduce) fn intervals(title: &str, column: &[&Cell]) -> Option<F
         let y = TOP + ROW * (row as f64 + 0.5);
         figure.text([170.0, y], &cell.label(), INK, "end");
         figure.line([[x(low), y], [x(high), y]], FAINT, 0.5);
-        let colour = if cell.status() == Status::Differs { ORANGE } else { BLUE };
+        let colour = match cell.status() {
+            Status::Reproduced => BLUE,
+            Status::Differs => ORANGE,
+            _ => INK,
+        };
         for (interval, (colour, y)) in intervals.iter().zip([(GREY, y - 3.0), (colour, y + 3.0)]) {
             figure.line([[x(interval.low), y], [x(interval.high), y]], colour, 5.0);
         }
