@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from timing import best
 
 def with_opencv(images: list[Pixels]) -> None:
     for radius in (1, 2):
-        recogniser = cv2.face.LBPHFaceRecognizer_create(radius, 8, 1, 1)
+        recogniser = cv2.face.LBPHFaceRecognizer.create(radius, 8, 1, 1)
         recogniser.train(images, np.zeros(len(images), np.int32))
 
 
@@ -22,7 +23,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     photo = Image.fromarray(photograph(Path(sys.argv[1])))
     grey = np.asarray(photo.convert("L"))
-    works = {
+    works: dict[str, Callable[[], object]] = {
         "skimage": partial(with_skimage, [grey]),
         "skimage tiles": partial(with_skimage, tiles(grey)),
         "opencv": partial(with_opencv, [grey]),

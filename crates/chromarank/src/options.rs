@@ -1,7 +1,8 @@
 use crate::{Error, Result};
 use chromarank_baselines::{Fisher, FisherModel, Grid, Nearest, NearestModel, Svm, SvmModel};
+use chromarank_conic::tuned::Cell;
 use chromarank_conic::{Conic, ConicModel, ConicPaper, PaperModel};
-use chromarank_learn::{Classifier, KernelKind, Learner, Scaling, Stored};
+use chromarank_learn::{Classifier, Kernel, KernelKind, Learner, Scaling, Stored};
 use chromarank_texture::{Descriptor, Settings};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
@@ -108,7 +109,12 @@ impl Options {
         match self.classifier {
             ClassifierKind::Nearest => Box::new(Nearest { scaling }),
             ClassifierKind::Conic => {
-                Box::new(Conic { scaling, kernel: self.kernel, seed, ..Conic::default() })
+                {
+                    // The recipe's features have little noise, and its classes are gently curved.
+                    let start =
+                        Cell::new(Kernel::Rbf { gamma: 0.2 }, 3e-4, 0.0).ok().filter(|_| is_recipe);
+                    Box::new(Conic { scaling, kernel: self.kernel, start, cell: None, seed })
+                }
             }
             ClassifierKind::ConicPaper => {
                 Box::new(ConicPaper { scaling, seed, ..ConicPaper::default() })

@@ -62,7 +62,8 @@ def test_a_data_frame_is_matched_by_column_name():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_stops_a_job_that_would_not_end():
     script = """
-import numpy, chromarank
+import numpy, signal, chromarank
+signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
 image = numpy.zeros((3000, 3000), numpy.uint8)
 print(flush=True)
 chromarank.features([image] * 50_000, "lbp")
@@ -71,7 +72,10 @@ chromarank.features([image] * 50_000, "lbp")
         child.stdout.readline()
         time.sleep(1)
         child.send_signal(signal.SIGINT)
-        assert child.communicate(timeout=60)[1].strip().endswith("KeyboardInterrupt")
+        try:
+            assert child.communicate(timeout=60)[1].strip().endswith("KeyboardInterrupt")
+        finally:
+            child.kill()
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

@@ -12,7 +12,7 @@ const BAND: usize = 1 << 22;
 /// An image of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
-    /// The picture, tinted by each class's [colour](class_colour) and darkened where unknown.
+    /// The picture in grey, tinted by each class's [colour](class_colour) and darkened where unknown.
     Overlay,
     /// 0 for unknown or no-data, else 1 + the class's index. 16-bit past 255 classes.
     Labels,
@@ -113,12 +113,10 @@ fn painted<T: Copy>(
 
 fn tint(rgb: &mut [u8], cell: Option<Cell>) {
     let Some(cell) = cell else { return rgb.fill(0) };
-    // Sixteen pixels of the colour, so that the loop runs over whole vectors.
-    let colour = [class_colour(cell.label.into()); 16];
-    for samples in rgb.chunks_mut(48) {
-        samples
-            .iter_mut()
-            .zip(colour.as_flattened())
-            .for_each(|(sample, &tint)| *sample = sample.midpoint(tint));
+    let colour = class_colour(cell.label.into());
+    // Over grey, so that the picture's own colours cannot pass for another class's.
+    for pixel in rgb.as_chunks_mut().0 {
+        let [r, g, b] = *pixel;
+        *pixel = colour.map(|tint| tint.midpoint(r.midpoint(b).midpoint(g)));
     }
 }

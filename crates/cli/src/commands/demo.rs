@@ -2,7 +2,7 @@ use crate::summary::{self, percent};
 use crate::terminal::{aligned, print};
 use crate::{Bars, report};
 use anyhow::Result;
-use chromarank::colour::Image;
+use chromarank::colour::{Image, Range};
 use chromarank::io::{Output, png_bytes};
 use chromarank::texture::synthetic::Material;
 use chromarank::{ClassifierKind, Data, Model, Options, Picture, Plan};
@@ -63,6 +63,7 @@ impl Demo {
             .iter()
             .map(|(name, image)| save(&folder.join("new").join(format!("{name}.png")), image));
         print(answers(&Model::load(&model_file)?, &Data::from(new.collect::<Result<Vec<_>>>()?))?)?;
+        save(&folder.join("scene.png"), &scene(first.wrapping_add(PER_CLASS))?)?;
         print(format!(
             "\nOpen {} in a browser, or go on with\n  chromarank inspect {model}\n  chromarank predict {model} {}\n",
             page.display(),
@@ -93,6 +94,16 @@ fn chequered() -> Result<Image<'static>> {
     };
     let samples: Vec<u8> = (0..SIDE * SIDE).flat_map(square).collect();
     Ok(Image::new(SIDE, SIDE, 3, samples)?)
+}
+
+/// Four materials that meet in the middle, to try maps on.
+fn scene(seed: u64) -> Result<Image<'static>> {
+    const WIDE: usize = 6 * SIDE;
+    let materials = [Material::Granite, Material::Wood, Material::Leaf, Material::Linen];
+    let layers = materials.map(|material| material.picture(WIDE, WIDE, seed).to_rgb8(Range::BYTE));
+    let quarter = |pixel: usize| pixel % WIDE * 2 / WIDE + 2 * (pixel / WIDE * 2 / WIDE);
+    let samples: Vec<_> = (0..3 * WIDE * WIDE).map(|i| layers[quarter(i / 3)][i]).collect();
+    Ok(Image::new(WIDE, WIDE, 3, samples)?)
 }
 
 fn answers(model: &Model, new: &Data) -> Result<String> {

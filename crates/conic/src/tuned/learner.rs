@@ -30,6 +30,9 @@ pub struct Conic {
     pub scaling: Scaling,
     /// The kind of kernel to tune. By default linear and RBF kernels compete.
     pub kernel: Option<KernelKind>,
+    /// The setting that tuning starts from, and leaves only for a clear gain. By default a linear
+    /// kernel with a ridge of 0.3, which suits tables of few rows.
+    pub start: Option<Cell>,
     /// A setting to use as it is, in place of tuning.
     pub cell: Option<Cell>,
     /// The seed of inner folds and samples.
@@ -116,10 +119,17 @@ impl Conic {
     fn cell_for(&self, gram: &Products, train: &Subset) -> Result<Cell> {
         match self.cell {
             Some(cell) => Ok(cell),
-            None if train.rows().len() <= TUNING_ROWS => search::choose(gram, train, self.kernel),
+            None if train.rows().len() <= TUNING_ROWS => {
+                search::choose(gram, train, self.kernel, self.start.unwrap_or(Cell::PLAIN))
+            }
             None => {
                 let rows = train.sample(TUNING_ROWS, self.seed);
-                search::choose(&gram.select(&rows, &rows), &train.select(&rows), self.kernel)
+                search::choose(
+                    &gram.select(&rows, &rows),
+                    &train.select(&rows),
+                    self.kernel,
+                    self.start.unwrap_or(Cell::PLAIN),
+                )
             }
         }
     }

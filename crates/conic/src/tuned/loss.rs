@@ -19,6 +19,8 @@ pub(super) type LeftOut = Vec<(Vec<f64>, usize)>;
 pub(super) struct Loss {
     rows: Vec<f64>,
     pub(super) mean: f64,
+    /// The plain count of errors.
+    errors: usize,
 }
 
 impl Loss {
@@ -33,7 +35,16 @@ impl Loss {
         let bandwidth = 1.06 * (&margins).std_dev().max(1e-12) * (margins.len() as f64).powf(-0.2);
         let rows: Vec<f64> =
             margins.iter().map(|margin| erfc(margin / bandwidth / SQRT_2) / 2.0).collect();
-        Self { mean: (&rows).mean(), rows }
+        Self {
+            mean: (&rows).mean(),
+            rows,
+            errors: margins.iter().filter(|&&margin| margin <= 0.0).count(),
+        }
+    }
+
+    /// Whether it makes fewer errors by the standard deviation of the other's count.
+    pub(super) fn errs_clearly_less(&self, other: &Self) -> bool {
+        self.errors as f64 <= other.errors as f64 - (other.errors as f64).sqrt()
     }
 
     /// Whether this loss is the lower by more than a standard error of the paired differences,

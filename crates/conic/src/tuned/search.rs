@@ -2,7 +2,7 @@
 //!
 //! Each ridge costs a matrix inverse, so the search walks downhill instead of filling the grid:
 //! for each kernel it steps along the ridges from the last kernel's best, and tries shapes for
-//! each class where it stops. With few rows the least loss is mostly luck, so the plain cell, and
+//! each class where it stops. With few rows the least loss is mostly luck, so the first cell, and
 //! then the best ridge for it, give way only to a clear gain.
 
 use chromarank_learn::gram::Products;
@@ -13,8 +13,7 @@ use super::exact::System;
 use super::leave_out::LeaveOut;
 use super::loss::Loss;
 
-const RIDGES: [f64; 6] = [300.0, 30.0, 3.0, Cell::PLAIN.ridge, 0.03, 0.003];
-const FIRST_RIDGE: usize = 3;
+const RIDGES: [f64; 7] = [300.0, 30.0, 3.0, 0.3, 0.03, 0.003, 0.0003];
 const ALPHAS: [f64; 2] = [0.3, 3.0];
 const GAMMAS: [f64; 3] = [0.25, 1.0, 4.0];
 const DEGREES: [u8; 2] = [2, 3];
@@ -37,12 +36,20 @@ struct Search<'a> {
 }
 
 /// The best cell for a Gram matrix, among kernels of one kind or else linear and RBF ones.
-pub(super) fn choose(gram: &Products, train: &Subset, kind: Option<KernelKind>) -> Result<Cell> {
-    let (kernels, leave_out, members) = (kernels(kind), LeaveOut::new(train), &train.members());
+pub(super) fn choose(
+    gram: &Products,
+    train: &Subset,
+    kind: Option<KernelKind>,
+    start: Cell,
+) -> Result<Cell> {
+    let (kernels, leave_out, members) =
+        (kernels(kind, start.kernel), LeaveOut::new(train), &train.members());
     if members.len() < 2 || leave_out.scored_rows().len() < 2 {
-        return Ok(Cell { kernel: kernels[0], ..Cell::PLAIN });
+        // With nothing to tune on, the most cautious setting is the safest.
+        return Ok(Cell { kernel: kind.map_or(Kernel::Linear, |_| kernels[0]), ..Cell::PLAIN });
     }
-    let mut search = Search { gram, members, leave_out, ridge: FIRST_RIDGE, trials: Vec::new() };
+    let ridge = RIDGES.iter().position(|&ridge| ridge <= start.ridge).unwrap_or(RIDGES.len() - 1);
+    let mut search = Search { gram, members, leave_out, ridge, trials: Vec::new() };
     let mut previous = f64::INFINITY;
     for (at, &kernel) in kernels.iter().enumerate() {
         let least = search.walk(kernel)?;
@@ -53,12 +60,9 @@ pub(super) fn choose(gram: &Products, train: &Subset, kind: Option<KernelKind>) 
         previous = least;
     }
     let trials = &search.trials;
-    let plain =
-        trials.iter().filter(|trial| trial.cell.kernel == kernels[0] && trial.cell.alpha == 0.0);
-    let challengers = [best(plain), best(trials.iter())].into_iter().flatten();
-    let winner = challengers.fold(&trials[0], |holder, challenger| {
-        if challenger.loss.clearly_beats(&holder.loss) { challenger } else { holder }
-    });
+    let is_plain = |trial: &&Trial| trial.cell.kernel == kernels[0] && trial.cell.alpha == 0.0;
+    let holder = succeed(&trials[0], trials.iter().filter(is_plain));
+    let winner = succeed(holder, trials.iter());
     Ok(winner.cell)
 }
 
@@ -106,17 +110,26 @@ impl Search<'_> {
     }
 }
 
-/// The kernels to try, the plainest first.
-fn kernels(kind: Option<KernelKind>) -> Vec<Kernel> {
+/// The kernels to try, `first` first if it is of the right kind, and then the plainest.
+fn kernels(kind: Option<KernelKind>, first: Kernel) -> Vec<Kernel> {
     let radial = GAMMAS.map(|gamma| Kernel::Rbf { gamma });
-    match kind {
+    let mut kernels: Vec<_> = match kind {
         None => [Kernel::Linear].into_iter().chain(radial).collect(),
         Some(KernelKind::Linear) => vec![Kernel::Linear],
         Some(KernelKind::Polynomial) => DEGREES.map(|degree| Kernel::Polynomial { degree }).into(),
         Some(KernelKind::Rbf) => radial.into(),
+    };
+    if kind.is_none_or(|kind| kind == first.kind()) {
+        kernels.retain(|&kernel| kernel != first);
+        kernels.insert(0, first);
     }
+    kernels
 }
 
-fn best<'a>(trials: impl Iterator<Item = &'a Trial>) -> Option<&'a Trial> {
-    trials.min_by(|a, b| a.loss.mean.total_cmp(&b.loss.mean))
+/// The best of the rivals if it clearly beats the holder.
+fn succeed<'a>(holder: &'a Trial, rivals: impl Iterator<Item = &'a Trial>) -> &'a Trial {
+    // A narrow kernel makes all margins alike, which lowers the smoothed loss even as errors grow.
+    let rivals = rivals.filter(|rival| rival.loss.errs_clearly_less(&holder.loss));
+    let best = rivals.min_by(|a, b| a.loss.mean.total_cmp(&b.loss.mean));
+    best.filter(|best| best.loss.clearly_beats(&holder.loss)).unwrap_or(holder)
 }

@@ -46,14 +46,26 @@ def is_path(value: object) -> TypeGuard[Path]:
 
 def is_array_image(value: object) -> bool:
     """Whether it is one image in memory, rather than a path or a batch."""
-    if (
-        isinstance(value, list | tuple)
-        or (not hasattr(value, "__array__")
-        and not hasattr(value, "__array_interface__"))
+    if isinstance(value, list | tuple) or (
+        not hasattr(value, "__array__") and not hasattr(value, "__array_interface__")
     ):
         return False
     array = np.asarray(value)
     return array.ndim != 4 and array.dtype.kind not in "OSU"
+
+
+def native_type(array: Any) -> np.dtype[Any]:
+    """The type that the native code takes for an array's values."""
+    given: np.dtype[Any] = array.dtype.newbyteorder("=")
+    if given.kind not in "biuf":
+        raise TypeError(f"an image holds real numbers, not {given}")
+    if given.kind == "b":
+        return np.dtype(np.uint8)
+    # NumPy's default integer says nothing about the depth, so the values have to.
+    if given == np.int64 and array.size and int(array.min()) >= 0:
+        given = np.min_scalar_type(int(array.max()))
+    exact = given if given in _NATIVE else np.result_type(given, np.float32)
+    return exact if exact in _NATIVE else np.dtype(np.float64)
 
 
 def pixels(image: Any, bands: Sequence[int] | None = None) -> NDArray[Any]:
@@ -71,13 +83,7 @@ def pixels(image: Any, bands: Sequence[int] | None = None) -> NDArray[Any]:
             raise ValueError(f"bands are counted from 1 to {array.shape[2]}")
         array = array[:, :, [band - 1 for band in bands]]
     if array.dtype not in _NATIVE:
-        if array.dtype.kind not in "biuf":
-            raise TypeError(f"an image holds real numbers, not {array.dtype}")
-        same = array.dtype.newbyteorder("=")
-        wide = np.uint8 if same.kind == "b" else np.result_type(same, np.float32)
-        array = array.astype(
-            same if same in _NATIVE else wide if np.dtype(wide) in _NATIVE else np.float64
-        )
+        array = array.astype(native_type(array))
     return array if array.flags.c_contiguous and array.flags.aligned else array.copy()
 
 
@@ -113,8 +119,14 @@ def images(
     picked = several(bands)
     common = Samples(bands=picked, page=page, range=range)
     if is_path(source) and (mask is None or is_path(mask)):
-        return common._replace(path=os.fspath(source), mask_path=mask and os.fspath(mask))
+        masks_at = None if mask is None else os.fspath(mask)
+        return common._replace(path=os.fspath(source), mask_path=masks_at)
     batch = [source] if is_path(source) else list(source)
+    plain = [i for i, image in enumerate(batch) if getattr(image, "dtype", None) == np.int64]
+    if plain:
+        shared = np.result_type(*{native_type(batch[i]) for i in plain})
+        for i in plain:
+            batch[i] = batch[i].astype(shared)
     one_for_all = mask is None or is_path(mask) or getattr(mask, "ndim", None) == 2
     masks = [mask] * len(batch) if one_for_all else list(mask)
     if len(masks) != len(batch):

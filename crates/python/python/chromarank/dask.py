@@ -122,6 +122,7 @@ def _lazy(image: Any, mask: Any) -> tuple[da.Array, da.Array]:
         raise ValueError(
             f"an image is (rows, columns) or (rows, columns, channels), not {array.shape}"
         )
+    array = array.astype(_inputs.native_type(array))
     array = array[:, :, None] if array.ndim == 2 else array.rechunk({2: -1})
     keep = (
         da.ones(array.shape[:2], dtype=bool, chunks=array.chunks[:2])
@@ -153,7 +154,7 @@ def _chunks(array: da.Array, keep: da.Array) -> list[tuple[Any, Any]]:
 
 def _total(parts: list[Any]) -> Any:
     while len(parts) > 1:
-        parts = [delayed(np.sum)(parts[i : i + 16], axis=0) for i in np.arange(0, len(parts), 16)]
+        parts = [delayed(np.sum)(parts[i : i + 16], axis=0) for i in range(0, len(parts), 16)]
     return parts[0]
 
 
@@ -208,7 +209,7 @@ def _of_files(
     items = samples.images
     if not items:
         raise ValueError("there are no images")
-    starts = np.arange(0, len(items), _FILES_PER_TASK)
+    starts = range(0, len(items), _FILES_PER_TASK)
     batches = [samples._replace(images=items[i : i + _FILES_PER_TASK]) for i in starts]
     tasks = [delayed(batch, traverse=False) for batch in batches]
     bands = _survey(samples._replace(images=items[:1]))[0]

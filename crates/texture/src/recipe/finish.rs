@@ -19,31 +19,19 @@ const MERGED: usize = 4;
 /// Added to every variance, in squared levels, so that flat channels have a logarithm.
 const NOISE: f64 = 0.01;
 
-fn env(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |v| v.parse().unwrap())
-}
-
 pub(super) fn features(recipe: &Recipe, block: usize, shares: &[f64], features: &mut Vec<f64>) {
-    let mut add = |weight: f64, values: &mut dyn Iterator<Item = f64>| {
-        features.extend(values.map(|value| weight * value))
-    };
-    let roots = |weight: f64, features: &mut Vec<f64>| {
+    let roots = |weight: f64, shares: &[f64], features: &mut Vec<f64>| {
         features.extend(shares.iter().map(|share| weight * share.sqrt()))
     };
-    let colour = env("C", 1.0);
-    let rank = env("R", 1.0);
     match recipe.kinds[block] {
-        Kind::Pots => roots(1.4 * rank, features),
-        Kind::Ternary => roots(2.0, features),
-        Kind::Binary => roots(2.4, features),
-        Kind::Grain => add(1.9, &mut grain(shares).into_iter().flatten().map(f64::sqrt)),
-        Kind::Covariance => add(
-            env("V", 1.0),
-            &mut covariance(recipe.channels * COVARIED.len(), shares).into_iter(),
-        ),
+        Kind::Pots => roots(1.2, shares, features),
+        Kind::Ternary => roots(1.7, shares, features),
+        Kind::Binary => roots(2.4, shares, features),
+        Kind::Grain => roots(1.9, grain(shares).as_flattened(), features),
+        Kind::Covariance => features.extend(covariance(recipe.channels * COVARIED.len(), shares)),
         Kind::Levels(_) | Kind::Hues(_) => {
-            add(1.3 * colour * env("H", 1.0), &mut merged(shares).into_iter().map(f64::sqrt));
-            add(0.024 * colour * env("Q", 1.0), &mut quantiles(shares));
+            roots(1.3, &merged(shares), features);
+            features.extend(quantiles(shares).map(|quantile| 0.03 * quantile));
         }
     }
 }
