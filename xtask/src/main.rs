@@ -5,6 +5,8 @@ mod catalogue;
 mod checks;
 mod fetch;
 mod layering;
+mod meter;
+mod pages;
 mod reproduce;
 mod shell;
 

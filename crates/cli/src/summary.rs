@@ -32,10 +32,13 @@ pub(crate) fn setting(report: &Report) -> String {
     )
 }
 
+/// A heading, and a method's cell if it has one.
+type Column<'a> = (&'a str, &'a dyn Fn(&Assessment) -> Option<String>);
+
 /// A header, then one row a method. Columns that would be empty are left out.
 pub(crate) fn scores(report: &Report) -> Vec<Vec<String>> {
     let is_half = matches!(report.protocol, Protocol::Half { .. });
-    let columns: [(&str, &dyn Fn(&Assessment) -> Option<String>); 7] = [
+    let columns: [Column; 7] = [
         ("method", &|result| Some(result.method.to_string())),
         ("accuracy", &|result| Some(percent(result.metrics.accuracy))),
         ("mean of splits", &|result| is_half.then(|| span(&result.interval))),

@@ -218,7 +218,7 @@ fn sweep<S: Simd, T: Lane, V: Lane, const N: usize>(
         *steps = [&u.as_chunks().0[..out.len()], &v.as_chunks().0[..out.len()]];
     }
     let lanes = V::Vector::<S>::LEN;
-    #[expect(clippy::needless_range_loop, reason = "one index lets the bounds checks go")]
+    // One index for all rows lets the bounds checks go.
     for step in 0..out.len() {
         for at in (0..STEP).step_by(S::u8s::LEN) {
             let [forwards, backwards] = V::narrowed::<S>(

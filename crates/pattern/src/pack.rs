@@ -53,7 +53,7 @@ fn pack_rows<S: Simd>(
         tables[i] = S::u8s::block_splat(u8x16::from_slice(simd, &symbols[i]));
         steps[i] = &rows[i].as_chunks().0[..codes.len()];
     }
-    #[expect(clippy::needless_range_loop, reason = "one index lets the bounds checks go")]
+    // One index for all rows lets the bounds checks go.
     for step in 0..codes.len() {
         for at in (0..STEP).step_by(lanes) {
             let mut halves = [S::u8s::splat(simd, 0); 2];

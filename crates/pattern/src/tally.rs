@@ -20,6 +20,10 @@ pub const MAX_BINS: usize = NO_KEY as usize;
 #[derive(Clone, Debug)]
 pub struct Fold {
     /// `None` if every key is its own bin.
+    #[expect(
+        clippy::redundant_allocation,
+        reason = "moving out of the box would touch every slot"
+    )]
     bin_of: Option<Arc<Box<Slots<u16>>>>,
     keys: usize,
     bins: usize,

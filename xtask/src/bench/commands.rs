@@ -1,6 +1,7 @@
 //! Whole commands, from files to output, against the Python that does the same job.
 
-use super::harness::{Bench, Table, best, duration, peak_memory};
+use super::harness::{Bench, Table, duration};
+use crate::meter::{best, peak_memory};
 use anyhow::{Result, ensure};
 use chromarank::io::{ImageWriter, Output, PixelFormat, png_bytes};
 use chromarank::texture::synthetic::Material;

@@ -1,6 +1,7 @@
 //! The descriptors against scikit-image and OpenCV.
 
-use super::harness::{Bench, Table, best, duration, ratio};
+use super::harness::{Bench, Table, duration, ratio};
+use crate::meter::best;
 use anyhow::Result;
 use chromarank::colour::{Depth, Image, Range};
 use chromarank::io::{ReadOptions, read_image};

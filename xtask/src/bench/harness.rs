@@ -1,11 +1,10 @@
-//! What all sections share: clocks, peers, data and tables.
+//! What all sections share: peers, data and tables.
 
 use crate::shell::{Venv, capture, root, target};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::PathBuf;
-use std::time::Instant;
 
 pub(super) struct Bench {
     pub(super) venv: Venv,
@@ -64,39 +63,6 @@ impl Bench {
     }
 }
 
-/// The seconds of the fastest run of `work` on that many threads: of at least three, unless they
-/// take long. `benches/peers/timing.py` does the same for peers.
-pub(super) fn best<T, E: Into<anyhow::Error>>(
-    threads: usize,
-    work: impl Fn() -> Result<T, E> + Sync,
-) -> Result<f64> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    pool.install(|| {
-        let (began, mut least, mut runs) = (Instant::now(), f64::MAX, 0);
-        while began.elapsed().as_secs_f64() < if runs < 3 { 10.0 } else { 0.3 } {
-            let start = Instant::now();
-            std::hint::black_box(work().map_err(Into::into)?);
-            (least, runs) = (least.min(start.elapsed().as_secs_f64()), runs + 1);
-        }
-        Ok(least)
-    })
-}
-
-/// The result of `work`, and the most memory that this process held meanwhile. Only Linux says.
-pub(super) fn peak_memory<T>(work: impl FnOnce() -> T) -> (T, String) {
-    let was_reset = std::fs::write("/proc/self/clear_refs", "5").is_ok();
-    let result = work();
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok()
-    });
-    (
-        result,
-        peak.filter(|_| was_reset)
-            .map_or("not measured".into(), |kib| format!("{} MB", kib * 1024 / 1_000_000)),
-    )
-}
-
 /// A time with three significant digits.
 pub(super) fn duration(seconds: f64) -> String {
     let (value, unit) = match seconds {
@@ -113,19 +79,6 @@ pub(super) fn ratio(ours: f64, theirs: f64) -> String {
         "{:.*}x",
         usize::from(theirs / ours < 20.0) + usize::from(theirs / ours < 2.0),
         theirs / ours
-    )
-}
-
-pub(super) fn machine() -> String {
-    let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = cpus.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
-    let level = format!("{:?}", chromarank::colour::Level::new());
-    format!(
-        "Measured on {} ({}), {} cores, {}.",
-        model.map_or(std::env::consts::ARCH, |(_, model)| model),
-        level.split('(').next().unwrap_or_default().to_uppercase(),
-        rayon::current_num_threads(),
-        std::env::consts::OS,
     )
 }
 
@@ -171,9 +124,6 @@ impl Table {
     }
 
     pub(super) fn markdown(&self) -> String {
-        let mut lines: Vec<_> =
-            self.rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
-        lines.insert(1, format!("|---{}|\n", "|--:".repeat(self.rows[0].len() - 1)));
-        format!("\n{}\n\n{}", self.caption, lines.concat())
+        format!("\n{}\n\n{}", self.caption, crate::pages::table(&self.rows))
     }
 }

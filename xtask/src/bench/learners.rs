@@ -1,6 +1,7 @@
 //! The learners against scikit-learn's SVC and faiss.
 
-use super::harness::{Bench, Table, best, duration};
+use super::harness::{Bench, Table, duration};
+use crate::meter::{best, peak_memory};
 use anyhow::{Context, Result};
 use chromarank::eval::evaluate;
 use chromarank::io::{self, NpyWriter, Output, TableOptions};
@@ -107,7 +108,7 @@ pub(super) fn speed(bench: &Bench) -> Result<Vec<Table>> {
     );
     for rows in [5_000, 20_000, 50_000] {
         let data = synthetic::clouds(rows, 500, 4, 4.0, 1)?;
-        let (seconds, memory) = super::harness::peak_memory(|| fit_time(&data));
+        let (seconds, memory) = peak_memory(|| fit_time(&data));
         growth.row([rows.to_string(), duration(seconds?), memory]);
     }
     Ok(vec![races, growth])

@@ -8,8 +8,9 @@ mod network;
 mod python;
 mod recipe;
 
+use crate::meter::machine;
 use crate::shell::root;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use harness::{Bench, Table};
 use std::path::PathBuf;
 
@@ -44,7 +45,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let bench = Bench::new(self.data)?;
-        println!("{}", harness::machine());
+        println!("{}", machine());
         let wanted = |name: &str| {
             self.sections.is_empty() || self.sections.iter().any(|section| section == name)
         };
@@ -53,19 +54,13 @@ impl Args {
             tables.iter().for_each(|table| println!("\n{}", table.text()));
             if self.write && !tables.is_empty() {
                 let tables: String = tables.iter().map(Table::markdown).collect();
-                replace(name, &format!("{tables}\n{}\n", harness::machine()))?;
+                crate::pages::fill(
+                    &root().join("docs/benchmarks.md"),
+                    name,
+                    &format!("{tables}\n{}\n", machine()),
+                )?;
             }
         }
         Ok(())
     }
-}
-
-fn replace(section: &str, text: &str) -> Result<()> {
-    let path = root().join("docs/benchmarks.md");
-    let page = std::fs::read_to_string(&path)?;
-    let (start, end) = (format!("<!-- {section} -->\n"), format!("<!-- /{section} -->"));
-    let missing = || format!("docs/benchmarks.md has no markers for `{section}`");
-    let before = page.split_once(&start).with_context(missing)?.0;
-    let after = page.split_once(&end).with_context(missing)?.1;
-    Ok(std::fs::write(path, format!("{before}{start}{text}{end}{after}"))?)
 }

@@ -1,6 +1,7 @@
 //! The Python package against scikit-image, and against the Rust that it calls.
 
-use super::harness::{Bench, Table, best};
+use super::harness::{Bench, Table};
+use crate::meter::best;
 use anyhow::Result;
 use chromarank::io::{ReadOptions, read_image};
 use chromarank::texture::{Descriptor, Extractor};

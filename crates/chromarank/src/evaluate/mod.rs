@@ -88,7 +88,7 @@ pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Repor
         Trials { data, plan, monitor, splits: Vec::new(), done: Vec::new(), best: None };
     match &data.content {
         Content::Table(_) if !plan.descriptors.is_empty() => {
-            return Err(Error::invalid("descriptors apply to images, not to a table"));
+            Err(Error::invalid("descriptors apply to images, not to a table"))
         }
         Content::Table(table) => {
             let rows = |medians: Option<Vec<f64>>| {

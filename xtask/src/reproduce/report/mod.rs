@@ -103,13 +103,11 @@ impl Report {
 
     /// Rewrites what lies between the markers of `reproduction.md`, and the figures.
     pub(super) fn update_docs(&self, docs: &Path) -> Result<()> {
-        let (path, start, end) =
-            (docs.join("reproduction.md"), "<!-- results -->\n", "<!-- /results -->");
-        let page = std::fs::read_to_string(&path)?;
-        let parts = page.split_once(start).zip(page.split_once(end));
-        let ((before, _), (_, after)) =
-            parts.context("docs/reproduction.md has lost its markers")?;
-        write(&path, format!("{before}{start}\n{}{end}{after}", self.markdown()))?;
+        crate::pages::fill(
+            &docs.join("reproduction.md"),
+            "results",
+            &format!("\n{}", self.markdown()),
+        )?;
         make_folder(&docs.join("figures"))?;
         self.figures.iter().try_for_each(|(name, figure)| {
             write(&docs.join("figures").join(name), figure.render()? + "\n")

@@ -110,10 +110,9 @@ fn cost_table(costs: &[Cost]) -> Table {
             format!("{:.0}", cost.megapixels_per_second),
         ]
     };
-    let (side, runs) = (cost::SIDE, cost::RUNS);
+    let (side, machine) = (cost::SIDE, crate::meter::machine());
     let caption = format!(
-        "One thread, on a generated {side} x {side} picture in memory; the fastest of {runs} runs, on {}.",
-        std::env::consts::ARCH
+        "One thread, on a generated {side} x {side} picture in memory; the fastest of several runs. {machine}"
     );
     let header = ["", "features", "megapixels a second"];
     Table::plain("Texture paper, Table 2: cost", caption, &header, costs.iter().map(row).collect())

@@ -63,10 +63,12 @@ impl Table {
     }
 
     pub(super) fn markdown(&self) -> String {
-        let mut lines: Vec<_> =
-            self.texts().iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
-        lines.insert(1, format!("{}|\n", "|---".repeat(self.rows[0].len())));
-        format!("### {}\n\n{}\n\n{}\n", self.title, self.caption, lines.concat())
+        format!(
+            "### {}\n\n{}\n\n{}\n",
+            self.title,
+            self.caption,
+            crate::pages::table(&self.texts())
+        )
     }
 }
 
