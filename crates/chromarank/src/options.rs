@@ -109,12 +109,16 @@ impl Options {
         match self.classifier {
             ClassifierKind::Nearest => Box::new(Nearest { scaling }),
             ClassifierKind::Conic => {
-                {
-                    // The recipe's features have little noise, and its classes are gently curved.
-                    let start =
-                        Cell::new(Kernel::Rbf { gamma: 0.2 }, 3e-4, 0.0).ok().filter(|_| is_recipe);
-                    Box::new(Conic { scaling, kernel: self.kernel, start, cell: None, seed })
-                }
+                // The recipe's features have little noise, and its classes are gently curved.
+                let curved =
+                    Cell::new(Kernel::Rbf { gamma: 0.2 }, 3e-4, 0.0).expect("within the limits");
+                Box::new(Conic {
+                    scaling,
+                    kernel: self.kernel,
+                    start: is_recipe.then_some(curved),
+                    cell: None,
+                    seed,
+                })
             }
             ClassifierKind::ConicPaper => {
                 Box::new(ConicPaper { scaling, seed, ..ConicPaper::default() })

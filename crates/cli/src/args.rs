@@ -5,7 +5,7 @@ use chromarank::colour::Range;
 use chromarank::io::{self, ReadOptions, TableOptions};
 use chromarank::learn::{KernelKind, Scaling};
 use chromarank::texture::{Descriptor, Extractor, Invariance, Settings};
-use chromarank::{Content, Data, Input, Lighting, Model, Options, Picture};
+use chromarank::{Data, Input, Lighting, Model, Options, Picture};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::fmt::Display;
@@ -121,21 +121,12 @@ impl ImageArgs {
         }
     }
 
-    /// One image file, with its mask.
-    pub(crate) fn picture(&self, path: &Path) -> Picture<'static> {
-        Picture::file(path, self.mask.clone(), self.read_options().into()).with_range(self.range)
-    }
-
     /// Applies the options to what was listed.
     pub(crate) fn data(&self, mut listed: io::Data) -> Result<Data<'static>> {
         if let Some(mask) = &self.mask {
             listed.set_masks(mask)?;
         }
-        let mut data = Data::listed(listed, &self.read_options());
-        if let Content::Pictures(pictures) = &mut data.content {
-            *pictures = pictures.drain(..).map(|picture| picture.with_range(self.range)).collect();
-        }
-        Ok(data)
+        Ok(Data::listed(listed, &self.read_options()).with_range(self.range))
     }
 }
 

@@ -38,13 +38,14 @@ type Column<'a> = (&'a str, &'a dyn Fn(&Assessment) -> Option<String>);
 /// A header, then one row a method. Columns that would be empty are left out.
 pub(crate) fn scores(report: &Report) -> Vec<Vec<String>> {
     let is_half = matches!(report.protocol, Protocol::Half { .. });
-    let columns: [Column; 7] = [
+    let columns: [Column; 8] = [
         ("method", &|result| Some(result.method.to_string())),
         ("accuracy", &|result| Some(percent(result.metrics.accuracy))),
         ("mean of splits", &|result| is_half.then(|| span(&result.interval))),
         ("on new samples", &|result| Some(span(&result.metrics.new_sample_interval))),
         ("balanced", &|result| Some(percent(result.metrics.balanced_accuracy))),
         ("ROC AUC", &|result| result.metrics.roc_auc.map(|area| format!("{area:.3}"))),
+        ("flagged unknown", &|result| Some(percent(result.metrics.unknown))),
         ("against the best", &|result| {
             let verdict = |significant| if significant { "worse" } else { "unclear" };
             result.against_best.map(|gap| {

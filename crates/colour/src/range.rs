@@ -1,4 +1,5 @@
 use crate::{Depth, Image, Rect, with_samples};
+use std::convert::Infallible;
 
 /// The sample values that stand for black and white.
 ///
@@ -26,6 +27,11 @@ impl Range {
             Depth::U16 => Self { low: 0.0, high: 65535.0 },
             Depth::F32 | Depth::F64 => Self { low: 0.0, high: 1.0 },
         }
+    }
+
+    /// This range, unless such samples cannot span it: 0 to 4095 does not describe an 8-bit image.
+    pub fn for_depth(self, depth: Depth) -> Self {
+        if depth == Depth::U8 && (self.low < 0.0 || self.high > 255.0) { Self::BYTE } else { self }
     }
 
     /// Black.
@@ -80,13 +86,15 @@ impl Extremes {
         (0..len).step_by(len.div_ceil(64).max(1))
     }
 
+    /// Fewer pixels that count than this on the lattice say too little about an image.
+    pub const ENOUGH: usize = 256;
+
     /// The 0.1th and 99.9th percentiles of the samples that count, on the [lattice](Self::lattice).
+    /// If a mask leaves too few of those, the least and the greatest of all that count.
     pub fn of(image: &Image) -> Self {
-        let mut samples = Vec::new();
-        for y in Self::lattice(image.height()) {
-            Self::sample_row(image, y, &mut samples);
-        }
-        Self::of_samples(samples)
+        let Ok(extremes) =
+            Self::of_parts(image.bounds(), |rect| Ok::<_, Infallible>(image.crop(rect)));
+        extremes
     }
 
     /// The same for an image that `read` gives a part at a time.
@@ -94,26 +102,38 @@ impl Extremes {
         bounds: Rect,
         read: impl Fn(Rect) -> Result<Image<'static>, E>,
     ) -> Result<Self, E> {
-        let mut samples = Vec::new();
+        let (mut samples, mut pixels) = (Vec::new(), 0);
         for y in Self::lattice(bounds.height) {
-            Self::sample_row(&read(Rect { y, height: 1, ..bounds })?, 0, &mut samples);
+            let row = read(Rect { y, height: 1, ..bounds })?;
+            pixels += Self::sample(&row, Self::lattice(bounds.width), &mut samples);
         }
-        Ok(Self::of_samples(samples))
+        if pixels >= Self::ENOUGH {
+            return Ok(Self::of_samples(samples));
+        }
+        bounds.tiles(1024, 256).try_fold(Self::default(), |all, part| {
+            samples.clear();
+            Self::sample(&read(part)?, 0..part.area(), &mut samples);
+            Ok(samples
+                .iter()
+                .fold(all, |all, &sample| all.merge(Self { least: sample, greatest: sample })))
+        })
     }
 
-    fn sample_row(image: &Image, y: usize, samples: &mut Vec<f64>) {
-        fn finite<T: Copy + Into<f64>>(pixel: &[T]) -> impl Iterator<Item = f64> {
-            pixel.iter().map(|&value| value.into()).filter(|value| value.is_finite())
+    /// Adds the samples of those pixels that count, and returns how many did.
+    fn sample(image: &Image, pixels: impl Iterator<Item = usize>, samples: &mut Vec<f64>) -> usize {
+        fn floats<T: Copy + Into<f64>>(pixel: &[T]) -> impl Iterator<Item = f64> {
+            pixel.iter().map(|&value| value.into())
         }
-        let (pixels, bands) =
-            (Self::lattice(image.width()).map(|x| y * image.width() + x), image.bands());
-        for pixel in pixels.filter(|&pixel| image.mask().is_none_or(|mask| mask[pixel])) {
-            with_samples!(image.samples(), values => samples.extend(finite(&values[pixel * bands..][..bands])));
+        let (bands, before, mut flags) = (image.bands(), samples.len(), Vec::new());
+        let valid = image.validity(image.bounds(), &mut flags);
+        for pixel in pixels.filter(|&pixel| valid.is_none_or(|valid| valid[pixel])) {
+            with_samples!(image.samples(), values => samples.extend(floats(&values[pixel * bands..][..bands])));
         }
+        (samples.len() - before) / bands
     }
 
     fn of_samples(mut samples: Vec<f64>) -> Self {
-        let Some(last) = samples.len().checked_sub(1) else { return Self::default() };
+        let last = samples.len() - 1;
         let mut ranked = |rank| *samples.select_nth_unstable_by(rank, f64::total_cmp).1;
         Self { least: ranked(last / 1000), greatest: ranked(last - last / 1000) }
     }

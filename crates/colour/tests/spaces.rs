@@ -117,3 +117,16 @@ fn ranges_are_round_and_ignore_hot_pixels() {
     assert_eq!(range(-0.7, 0.9, Depth::F32), [-1.0, 1.0]);
     assert_eq!(range(290.0, 301.0, Depth::F32), [288.0, 320.0]);
 }
+
+#[test]
+fn a_mask_that_misses_the_lattice_still_gives_a_range() {
+    let image = Image::new(
+        640,
+        64,
+        1,
+        (0..640 * 64).map(|i| if i % 640 == 3 { 3000u16 } else { 60000 }).collect::<Vec<_>>(),
+    );
+    let image =
+        image.unwrap().masked((0..640 * 64).map(|i| i % 640 == 3).collect::<Vec<_>>()).unwrap();
+    assert_eq!(Extremes::of(&image), Extremes { least: 3000.0, greatest: 3000.0 });
+}

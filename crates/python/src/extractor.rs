@@ -29,7 +29,10 @@ impl Extractor {
         image: &Image,
         work: impl Fn(&texture::Extractor) -> Result<T, TextureError>,
     ) -> Result<T, TextureError> {
-        if self.0.settings().lacks_range(image.depth()) {
+        let (settings, depth) = (self.0.settings(), image.depth());
+        if settings.lacks_range(depth)
+            || settings.range.is_some_and(|range| range != range.for_depth(depth))
+        {
             work(&texture::Extractor::for_image(self.0.settings(), image)?)
         } else {
             work(&self.0)

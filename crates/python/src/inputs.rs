@@ -1,9 +1,9 @@
-//! Arrays and paths as the front door takes them. Arrays are borrowed, never copied.
+//! Arrays and paths as the front door takes them. Arrays are borrowed.
 
 use crate::raised;
 use chromarank::colour::{Image, Samples};
 use chromarank::io::{self, ReadOptions, TableOptions};
-use chromarank::{Content, Data, Matrix, Picture};
+use chromarank::{Data, Matrix, Picture};
 use numpy::{
     Element, PyArray3, PyArrayMethods, PyReadonlyArray, PyReadonlyArray2, PyReadonlyArray3,
     PyUntypedArrayMethods,
@@ -136,11 +136,7 @@ impl Inputs<'_> {
         };
         data.labels = self.labels.clone().or(data.labels);
         data.groups = self.groups.clone().or(data.groups);
-        if let Content::Pictures(pictures) = &mut data.content {
-            let range = crate::options::range(self.range)?;
-            *pictures = pictures.drain(..).map(|picture| picture.with_range(range)).collect();
-        }
-        Ok(data)
+        Ok(data.with_range(crate::options::range(self.range)?))
     }
 
     fn listed(&self, py: Python, path: &PathBuf, purpose: &Purpose) -> PyResult<io::Data> {
@@ -191,7 +187,8 @@ impl Item<'_> {
     fn picture(&self, index: usize, read: &Arc<ReadOptions>) -> PyResult<Picture<'_>> {
         let Some(path) = &self.path else {
             let pixels = self.pixels.as_ref().ok_or(invalid("an image is an array or a path"))?;
-            return Ok(Picture::new(format!("image {index}"), pixels.image(&self.mask)?));
+            return Ok(Picture::new(format!("image {index}"), pixels.image(&self.mask)?)
+                .picked_as(&read.bands));
         };
         let file = Picture::file(path, self.mask_path.clone(), read.clone());
         if self.mask.is_none() {
@@ -203,6 +200,7 @@ impl Item<'_> {
                 file.load().map(|image| image.crop(image.bounds())).map_err(raised)?,
                 &self.mask,
             )?,
-        ))
+        )
+        .picked_as(&read.bands))
     }
 }

@@ -45,5 +45,8 @@ mod _native {
     };
 
     #[pymodule_export]
+    const ENOUGH_PIXELS: usize = chromarank::colour::Extremes::ENOUGH;
+
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

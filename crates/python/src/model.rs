@@ -5,7 +5,7 @@ use crate::job::Job;
 use crate::options::{Learning, one_of};
 use crate::raised;
 use chromarank::eval::{Protocol, ProtocolKind};
-use chromarank::{Content, Error, Input, Plan};
+use chromarank::{Error, Input, Plan};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -38,9 +38,7 @@ pub(crate) fn evaluate(
         .with(comparison.folds, comparison.repeats);
     if let Some(test) = &comparison.test {
         protocol = Protocol::Fixed { training_rows: data.count() };
-        let columns =
-            if let Content::Table(table) = &data.content { Some(&table.columns[..]) } else { None };
-        let test = test.data(py, &Purpose { columns, ..purpose })?;
+        let test = test.data(py, &Purpose { columns: data.columns(), ..purpose })?;
         data = data.followed_by(test).map_err(raised)?;
     }
     let plan = Plan {
@@ -130,6 +128,16 @@ impl Model {
     /// The side of a map's windows and its usual stride; `None` for a model of a table.
     fn windows(&self) -> Option<(usize, usize)> {
         self.0.window().zip(self.0.default_stride().ok())
+    }
+
+    /// A number for the depth of its images, as from `survey`, and the bands that it picks.
+    fn pixels(&self) -> Option<(usize, Vec<usize>)> {
+        let Input::Images { format, picked_bands, .. } = self.0.input() else { return None };
+        Some((format.depth as usize, picked_bands.clone()))
+    }
+
+    fn columns(&self) -> Option<Vec<String>> {
+        self.purpose().columns.map(<[_]>::to_vec)
     }
 
     /// As JSON.

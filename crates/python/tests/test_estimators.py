@@ -43,3 +43,8 @@ def test_a_forked_child_works_after_its_parent_used_threads(labelled):
     assert fitted_score(labelled) == 1
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(fitted_score, (labelled,)).get(timeout=120) == 1
+
+
+def test_another_depth_than_that_of_fit_is_refused(labelled):
+    with pytest.raises(ValueError, match="float64, but those of fit were uint8"):
+        TextureFeatures().fit(labelled[0]).transform([labelled[0][0] / 255])

@@ -32,11 +32,10 @@ def test_memory_layout_changes_nothing(dtype, descriptor):
     views = [(np.asfortranarray(image), np.asfortranarray(mask)), (frozen, mask)]
     views += [(image[cut], mask[cut]) for cut in (np.s_[::2, 1::2], np.s_[::-1, ::-1])]
     views += [(image[:, :, ::-1], mask), (image[:, :, 0].T, mask.T)]
+    options = {} if descriptor == "default" else {"invariance": "none"}
     for view, keep in views:
-        found = chromarank.features(view, descriptor, invariance="none", mask=keep)
-        expected = chromarank.features(
-            view.copy("C"), descriptor, invariance="none", mask=keep.copy("C")
-        )
+        found = chromarank.features(view, descriptor, mask=keep, **options)
+        expected = chromarank.features(view.copy("C"), descriptor, mask=keep.copy("C"), **options)
         np.testing.assert_array_equal(found, expected)
 
 
@@ -87,6 +86,7 @@ def test_masks_of_every_convention_agree(tmp_path):
         (lambda: chromarank.features(np.zeros((9, 9)), "pots"), ValueError, "pots-rgb"),
         (lambda: chromarank.features(np.zeros((9, 9, 4)), "lbp"), ValueError, "4 bands"),
         (lambda: chromarank.features(np.zeros((9, 8)), mask=np.ones((8, 9))), ValueError, "shape"),
+        (lambda: chromarank.features(np.zeros((3, 64, 48))), ValueError, "channels last"),
         (lambda: chromarank.features([]), ValueError, "no images"),
         (lambda: chromarank.local_binary_pattern(np.zeros((9, 9)), 8, 1, "x"), ValueError, "ror"),
     ],

@@ -84,3 +84,17 @@ def test_the_examples_in_the_docs_run(page, tmp_path):
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert examples
     subprocess.run([sys.executable, "-c", "\n".join(examples)], check=True, cwd=tmp_path)
+
+
+def test_a_model_picks_its_bands_from_arrays_again(labelled):
+    images = [np.dstack([image, np.zeros((48, 48), np.uint8)]) for image in labelled[0]]
+    model = chromarank.train(images, labelled[1], bands=[3, 2, 1])
+    assert model.predict(images).labels.tolist() == labelled[1]
+
+
+def test_a_data_frames_label_column_is_no_feature():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 5))).add_prefix("g")
+    frame["Label"] = [0, 1] * 30
+    for labels in (None, frame["Label"], "Label"):
+        assert chromarank.evaluate(frame, labels)["results"][0]["accuracy"] < 0.7
+    assert len(chromarank.train(frame).predict(frame.assign(Label="text"))) == 60

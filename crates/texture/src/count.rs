@@ -2,11 +2,10 @@
 //! fit in the caches. Counts are whole numbers, so none of that cutting changes them.
 
 use crate::coder::{Marks, Piece, Scratch, Sink, Sums};
-use crate::named::Named;
-use crate::{Descriptor, Extractor, Ranking, Settings, TextureError};
+use crate::{Descriptor, Extractor, Ranking, TextureError};
 use chromarank_colour::space::Moments;
-use chromarank_colour::{Image, Range, Rect};
-use chromarank_pattern::{NO_KEY, Tally};
+use chromarank_colour::{Image, Rect};
+use chromarank_pattern::Tally;
 use rayon::prelude::*;
 use std::cell::RefCell;
 
@@ -20,17 +19,6 @@ const PIECE_PIXELS: usize = 1 << 14;
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
     static TALLIES: RefCell<Vec<Tally>> = RefCell::default();
-}
-
-/// The raw code of each pixel whose neighbourhood lies in the image.
-#[derive(Clone, Debug, PartialEq)]
-pub struct CodeImage {
-    /// Those pixels: the image without a border as wide as the radius.
-    pub rect: Rect,
-    /// Their codes, row by row.
-    pub codes: Vec<u32>,
-    /// `false` where a neighbourhood touches masked pixels or no-data; `None` if none does.
-    pub valid: Option<Vec<bool>>,
 }
 
 impl Extractor {
@@ -134,52 +122,13 @@ impl Extractor {
         counts
     }
 
-    /// The codes at one radius of a named descriptor: its first.
-    pub fn codes(&self, image: &Image) -> Result<CodeImage, TextureError> {
-        let Descriptor::Pattern(rule, ranking) = self.settings.descriptor else {
-            let reason = "a recipe has no single code image; name a descriptor such as pots-rgb";
-            return Err(TextureError::Setting(reason.into()));
-        };
-        self.accept(image)?;
-        let settings: &Settings = &self.settings;
-        let named = Named::new(rule, ranking, settings, settings.range.unwrap_or(Range::BYTE))?;
-        let (rect, axis) =
-            (image.bounds().shrink(self.blocks()[0].reach), self.axis(&self.moments(image)));
-        if rect.area() == 0 {
-            return Err(TextureError::TooSmall { side: self.blocks()[0].least_side() });
-        }
-        let at = |part: Rect, row: usize| (part.y - rect.y + row) * rect.width + part.x - rect.x;
-        let mut codes = vec![0; rect.area()];
-        let mut valid =
-            image.validity(image.bounds(), &mut Vec::new()).map(|_| vec![true; rect.area()]);
-        for own in self.pieces(rect) {
-            SCRATCH.with_borrow_mut(|scratch| {
-                let grid = named.codes(&self.piece(image, own, axis), scratch);
-                for (y, row) in grid.rows_in(own).enumerate() {
-                    codes[at(own, y)..][..own.width].copy_from_slice(row);
-                }
-            });
-            let Some(valid) = &mut valid else { continue };
-            self.encode(image, own, axis, &mut |block, marks| {
-                let (0, Marks::Keys(keys)) = (block, marks) else { return };
-                for (y, row) in keys.rows_in(own).enumerate() {
-                    valid[at(own, y)..]
-                        .iter_mut()
-                        .zip(row)
-                        .for_each(|(valid, &key)| *valid = key != NO_KEY);
-                }
-            });
-        }
-        Ok(CodeImage { rect, codes, valid })
-    }
-
     pub(crate) fn encode(&self, image: &Image, own: Rect, axis: [f32; 3], sink: Sink) {
         SCRATCH.with_borrow_mut(|scratch| {
             self.coder.encode(&self.piece(image, own, axis), scratch, sink)
         });
     }
 
-    fn piece<'a>(&self, image: &'a Image, own: Rect, axis: [f32; 3]) -> Piece<'a> {
+    pub(crate) fn piece<'a>(&self, image: &'a Image, own: Rect, axis: [f32; 3]) -> Piece<'a> {
         Piece {
             level: self.level,
             image,
@@ -189,11 +138,11 @@ impl Extractor {
         }
     }
 
-    fn axis(&self, moments: &Moments) -> [f32; 3] {
+    pub(crate) fn axis(&self, moments: &Moments) -> [f32; 3] {
         if self.needs_moments() { moments.axis() } else { [0.0; 3] }
     }
 
-    fn pieces(&self, rect: Rect) -> impl Iterator<Item = Rect> {
+    pub(crate) fn pieces(&self, rect: Rect) -> impl Iterator<Item = Rect> {
         // Equal widths, so that no piece is a sliver.
         let width = rect.width.div_ceil(rect.width.div_ceil(PIECE_WIDTH).max(1)).max(1);
         let width = width.next_multiple_of(self.alignment());

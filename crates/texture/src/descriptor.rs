@@ -60,7 +60,7 @@ impl Ranking {
     }
 
     /// Whether any two colours can be compared.
-    pub fn is_total(self) -> bool {
+    fn is_total(self) -> bool {
         matches!(self, Self::Grey | Self::Mean | Self::Pc1 | Self::Lex | Self::Cvn | Self::Rcl)
     }
 

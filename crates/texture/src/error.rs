@@ -18,7 +18,7 @@ pub enum TextureError {
     NotColour { descriptor: Descriptor, bands: usize },
     #[error("the image has {found} band(s) where {expected} were expected")]
     Bands { expected: usize, found: usize },
-    #[error("{0} bands are more than the limit of {MAX_BANDS}; are the channels the last axis?")]
+    #[error("an image has 1 to {MAX_BANDS} bands, not {0}; are the channels the last axis?")]
     TooManyBands(usize),
     #[error(
         "no whole neighbourhood fits: the image, or the part of it that is not masked, \

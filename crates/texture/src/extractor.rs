@@ -40,6 +40,7 @@ impl Extractor {
     /// The same for one image, whose own samples give the range if one is needed.
     pub fn for_image(settings: &Settings, image: &Image) -> Result<Self, TextureError> {
         let mut settings = settings.clone();
+        settings.range = settings.range.map(|range| range.for_depth(image.depth()));
         if settings.lacks_range(image.depth()) {
             settings.range = Some(Extremes::of(image).range(image.depth()));
         }

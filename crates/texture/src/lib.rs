@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod coder;
+mod codes;
 mod count;
 mod descriptor;
 mod error;
@@ -14,7 +15,7 @@ pub mod synthetic;
 mod windows;
 
 pub use chromarank_pattern::{Invariance, Rule};
-pub use count::CodeImage;
+pub use codes::CodeImage;
 pub use descriptor::{Descriptor, Ranking};
 pub use error::TextureError;
 pub use extractor::{Extractor, MAX_BANDS};

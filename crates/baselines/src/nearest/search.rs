@@ -97,9 +97,8 @@ pub(super) fn calibrate(
     train: &Subset,
     score: impl FnOnce(&[usize]) -> Vec<Scores>,
 ) -> Calibration {
-    let scored: Vec<usize> = (0..train.rows().len()).filter(|&row| train.scored()[row]).collect();
-    let count = scored.len().min(CALIBRATION_ROWS);
-    let rows: Vec<usize> = (0..count).map(|at| scored[at * scored.len() / count]).collect();
+    let (all, count) = (train.rows().len(), train.rows().len().min(CALIBRATION_ROWS));
+    let rows: Vec<usize> = (0..count).map(|at| at * all / count).collect();
     let mut left_out = train.select(&rows).label(score(&rows));
     left_out.retain(|(scores, _)| scores.novelty.is_finite());
     Calibration::fit(&left_out)

@@ -28,7 +28,8 @@ pub(crate) struct Conversion {
 impl Format {
     /// Converts where only one reading makes sense, and refuses otherwise.
     pub(crate) fn conversion(self, picture: &Opened) -> Result<Conversion> {
-        let ((depth, bands), stated) = (picture.depth_and_bands(), picture.range);
+        let (depth, bands) = picture.depth_and_bands();
+        let stated = picture.range.map(|range| range.for_depth(depth));
         if bands != self.bands && !matches!((bands, self.bands), (1, 3) | (3, 1)) {
             let expected = self.bands;
             return Err(Error::invalid(format!(
@@ -42,23 +43,23 @@ impl Format {
             None
         } else {
             // 12-bit data in a 16-bit file, or floats in some unit, could mean anything.
-            let own = picture.extremes()?.range(depth);
-            let fills = |depth, range: Range| match depth {
-                Depth::U16 => range.low() == 0.0 && range.high() > 16383.0,
-                _ => range == Range::of(depth) || range == Range::BYTE,
+            let mut own = picture.extremes()?.range(depth);
+            if depth == Depth::U16 && own.low() == 0.0 && own.high() > 16383.0 {
+                own = Range::of(depth);
+            }
+            let is_full = |depth, range| {
+                range == Range::of(depth) || (is_float(depth) && range == Range::BYTE)
             };
-            if !fills(depth, own) || !fills(self.depth, self.range) {
+            if !is_full(depth, own) || !is_full(self.depth, self.range) {
                 let ([low, high], expected) = (<[f64; 2]>::from(self.range), self.depth);
                 return Err(Error::invalid(format!(
                     "it is {depth}, but the training images are {expected} from {low} to {high}, and it is \
                      unclear how the two compare; give this image's black and white with --range"
                 )));
             }
-            Some(if depth == Depth::U16 { Range::of(depth) } else { own })
+            Some(own)
         };
-        let full_words = self.depth == Depth::U16 && stated.is_none();
-        let to = if full_words { Self { range: Range::of(Depth::U16), ..self } } else { self };
-        Ok(Conversion { from, to_grey: (bands, self.bands) == (3, 1), to })
+        Ok(Conversion { from, to_grey: (bands, self.bands) == (3, 1), to: self })
     }
 }
 

@@ -150,7 +150,7 @@ impl Describers<'_> {
         let (depth, bands) = picture.depth_and_bands();
         let range = match self.settings.range {
             _ if self.settings.lacks_range(depth) => self.estimate(picture, depth)?,
-            given => given.unwrap_or(Range::of(depth)),
+            given => given.unwrap_or(Range::of(depth)).for_depth(depth),
         };
         let format = Format { depth, bands, range };
         let mut made = self.made.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
@@ -164,16 +164,30 @@ impl Describers<'_> {
         if self.pictures.len() == 1 {
             return Ok(picture.extremes()?.range(depth));
         }
-        // On one thread, since the others may be waiting for it. A picture that cannot be read is
-        // reported when its turn comes.
+        // This pool's threads may all be waiting for the answer, so another pool finds it.
+        let threads = rayon::current_num_threads();
         let survey = || {
-            let mut all = [Extremes::default(); 4];
-            for opened in self.pictures.iter().filter_map(|picture| picture.open().ok()) {
-                let of_depth = &mut all[opened.depth_and_bands().0 as usize];
-                *of_depth = of_depth.merge(opened.extremes().unwrap_or_default());
-            }
-            all
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .expect("threads can start")
+                .install(|| self.survey())
         };
-        Ok(self.ranges.get_or_init(survey)[depth as usize].range(depth))
+        let joined = || {
+            std::thread::scope(|scope| scope.spawn(survey).join())
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        Ok(self.ranges.get_or_init(joined)[depth as usize].range(depth))
+    }
+
+    /// A picture that cannot be read is passed over here, and reported when its turn comes.
+    fn survey(&self) -> [Extremes; 4] {
+        let mut all = [Extremes::default(); 4];
+        let each =
+            |_, opened: &Opened| Ok((opened.depth_and_bands().0 as usize, opened.extremes()?));
+        for (depth, extremes) in in_batches(self.pictures, &(), each).flatten().flatten() {
+            all[depth] = all[depth].merge(extremes);
+        }
+        all
     }
 }

@@ -2,17 +2,19 @@
 
 mod blunders;
 mod per_split;
+mod report;
 
 pub use blunders::{Blunder, Example};
+pub use report::{Assessment, Method, Report};
 
 use crate::prepare::{Rows, Survey, describe_all, medians, table_rows};
-use crate::{ClassifierKind, Content, Data, Error, Format, Monitor, Options, Result};
-use chromarank_eval::{Comparison, Evaluation, Interval, Metrics, Protocol};
-use chromarank_learn::{Dataset, Learner, Split};
+use crate::{ClassifierKind, Content, Data, Error, Lighting, Monitor, Options, Picture, Result};
+use chromarank_eval::{Comparison, Evaluation, Protocol};
+use chromarank_learn::{Learner, Split};
 use chromarank_texture::{Descriptor, Extractor, Settings};
-use per_split::PerSplit;
-use serde::Serialize;
-use std::sync::{Arc, Mutex};
+use per_split::{ByRange, OfSplit, PerSplit};
+use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Descriptors share one reading of the pictures while their features fit in this many bytes.
 const SHARED_BYTES: usize = 1 << 29;
@@ -28,56 +30,6 @@ pub struct Plan {
     pub classifiers: Vec<ClassifierKind>,
     /// For a fixed test set, [append](Data::followed_by) it to the data.
     pub protocol: Protocol,
-}
-
-/// A descriptor with a classifier.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Method {
-    /// `None` for a table.
-    pub descriptor: Option<Descriptor>,
-    /// The classifier.
-    pub classifier: ClassifierKind,
-}
-
-/// How one method did.
-#[derive(Debug, Serialize)]
-pub struct Assessment {
-    /// The method.
-    #[serde(flatten)]
-    pub method: Method,
-    /// For halves, the texture paper's interval: the noise of the mean over splits. Otherwise the
-    /// interval for new samples, which is always among the metrics.
-    pub interval: Interval,
-    /// Its scores.
-    #[serde(flatten)]
-    pub metrics: Metrics,
-    /// Its accuracy less that of the best method, unless it is the best.
-    pub against_best: Option<Comparison>,
-    /// Fixed test samples that have a duplicate or a member of their group in the training data.
-    pub leaks: usize,
-}
-
-/// The result of [`evaluate`].
-#[derive(Debug, Serialize)]
-pub struct Report {
-    /// The number of samples or windows.
-    pub samples: usize,
-    /// The number of classes.
-    pub classes: usize,
-    /// Their names, in the order of the recalls and the confusion matrix.
-    pub class_names: Vec<String>,
-    /// The number of sets of samples that no split divides: groups, or else distinct samples.
-    pub units: usize,
-    /// The protocol.
-    pub protocol: Protocol,
-    /// The number of splits.
-    pub splits: usize,
-    /// In the order asked: by descriptor, then by classifier.
-    pub results: Vec<Assessment>,
-    /// The index of the most accurate result.
-    pub best: usize,
-    /// Its worst mistakes.
-    pub mistakes: Vec<Blunder>,
 }
 
 /// Cross-validates every method of the plan. Whatever adapts to the data does so inside each
@@ -111,9 +63,6 @@ pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Repor
     }
 }
 
-/// The rows that a split with those training samples must use, unless they are the shared ones.
-type OfSplit<'a, 'r> = &'a (dyn Fn(&[usize]) -> Result<Option<Arc<Dataset<'r>>>> + Sync);
-
 struct Trials<'a, 'r> {
     data: &'a Data<'a>,
     plan: &'a Plan,
@@ -128,12 +77,13 @@ impl<'r> Trials<'_, 'r> {
     fn run_on_pictures(&mut self) -> Result<()> {
         let Self { data, plan, monitor, .. } = *self;
         let survey = Survey::of(data.pictures(), plan.options.texture.range, monitor)?;
-        let training = if let Protocol::Fixed { training_rows } = plan.protocol {
-            training_rows
-        } else {
-            data.count()
-        };
-        let format = survey.format(0..training.min(data.count()));
+        let mut format = survey.format(0..data.count());
+        if let Protocol::Fixed { training_rows } = plan.protocol {
+            // As for a trained model, the test pictures are brought to the training pictures' format.
+            let training = &data.pictures()[..training_rows.min(data.count())];
+            format = survey.format(0..training.len());
+            format.bands = if training.par_iter().all(Picture::is_grey) { 1 } else { format.bands };
+        }
         let descriptors = or_one(&plan.descriptors, plan.options.texture.descriptor);
         let settings: Vec<Settings> = descriptors
             .iter()
@@ -150,29 +100,15 @@ impl<'r> Trials<'_, 'r> {
                 described.rows.into_iter().zip(settings).zip(descriptors)
             {
                 // Leaving out the brightest pictures can change the range, and so the features.
-                let others: Mutex<Vec<(Format, Arc<Dataset>)>> = Mutex::default();
-                let of_split = |training: &[usize]| {
-                    let own = survey.format(training.iter().copied());
-                    let mut others = others.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-                    if own != format && others.iter().all(|(format, _)| *format != own) {
-                        let mut again = describe_all(
-                            data,
-                            std::slice::from_ref(settings),
-                            own,
-                            &plan.options,
-                            &(),
-                        )?;
-                        others.push((own, again.rows.remove(0).dataset.into()));
-                    }
-                    Ok(others
-                        .iter()
-                        .find(|(format, _)| *format == own)
-                        .map(|(_, rows)| rows.clone()))
-                };
+                let others = ByRange::new(data, settings, &plan.options, format);
+                let of_split =
+                    |training: &[usize]| others.rows(survey.format(training.iter().copied()).range);
+                let is_relit =
+                    plan.options.lighting == Lighting::Varied && settings.range.is_none();
                 self.run(
                     rows,
                     Some(descriptor),
-                    settings.lacks_range(format.depth).then_some(&of_split),
+                    (is_relit || settings.lacks_range(format.depth)).then_some(&of_split),
                 )?;
             }
         }
@@ -266,13 +202,4 @@ impl<'r> Trials<'_, 'r> {
 
 fn or_one<T: Copy>(list: &[T], one: T) -> Vec<T> {
     if list.is_empty() { vec![one] } else { list.to_vec() }
-}
-
-impl std::fmt::Display for Method {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self.descriptor {
-            Some(descriptor) => f.pad(&format!("{descriptor} + {}", self.classifier)),
-            None => f.pad(&self.classifier.to_string()),
-        }
-    }
 }

@@ -1,8 +1,52 @@
-use super::OfSplit;
-use crate::prepare::Origin;
+//! Rows that depend on which samples train.
+
+use crate::prepare::{Origin, describe_all};
+use crate::{Data, Format, Options};
+use chromarank_colour::Range;
 use chromarank_learn::{
     Classifier, Dataset, Error, Learner, Progress, Result, Split, Subset, Verdict,
 };
+use chromarank_texture::Settings;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The rows that a split with those training samples must use, unless they are the shared ones.
+pub(super) type OfSplit<'a, 'r> =
+    &'a (dyn Fn(&[usize]) -> crate::Result<Option<Arc<Dataset<'r>>>> + Sync);
+
+/// The rows of some pictures in each range that a split asks for.
+pub(super) struct ByRange<'a> {
+    data: &'a Data<'a>,
+    settings: &'a Settings,
+    options: &'a Options,
+    /// That of the shared rows.
+    shared: Format,
+    made: Mutex<Vec<(Range, Arc<Dataset<'static>>)>>,
+}
+
+impl<'a> ByRange<'a> {
+    pub(super) fn new(
+        data: &'a Data,
+        settings: &'a Settings,
+        options: &'a Options,
+        shared: Format,
+    ) -> Self {
+        Self { data, settings, options, shared, made: Mutex::default() }
+    }
+
+    /// `None` if the shared rows serve.
+    pub(super) fn rows<'r>(&self, range: Range) -> crate::Result<Option<Arc<Dataset<'r>>>> {
+        let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let find =
+            || made().iter().find(|(made_for, _)| *made_for == range).map(|(_, rows)| rows.clone());
+        if range != self.shared.range && find().is_none() {
+            let (settings, format) =
+                (std::slice::from_ref(self.settings), Format { range, ..self.shared });
+            let rows = describe_all(self.data, settings, format, self.options, &())?.rows.remove(0);
+            made().push((range, rows.dataset.into()));
+        }
+        Ok(find())
+    }
+}
 
 /// A learner for rows that depend on the training samples, through a range or imputed values.
 pub(super) struct PerSplit<'a, 'r> {

@@ -7,6 +7,7 @@ pub(crate) use picture::Opened;
 pub use picture::Picture;
 
 use crate::{Error, Result};
+use chromarank_colour::Range;
 use chromarank_io::{self as io, ReadOptions, TableOptions};
 use std::borrow::Cow;
 use std::path::Path;
@@ -83,6 +84,22 @@ impl<'a> Data<'a> {
     /// Gives each sample a class.
     pub fn with_labels(self, labels: Vec<String>) -> Self {
         Self { labels: Some(labels), ..self }
+    }
+
+    /// States the [black and white](Picture::with_range) of all its pictures.
+    pub fn with_range(mut self, range: Option<Range>) -> Self {
+        if let Content::Pictures(pictures) = &mut self.content {
+            *pictures = pictures.drain(..).map(|picture| picture.with_range(range)).collect();
+        }
+        self
+    }
+
+    /// The names of its columns, if it is a table.
+    pub fn columns(&self) -> Option<&[String]> {
+        match &self.content {
+            Content::Pictures(_) => None,
+            Content::Table(table) => Some(&table.columns),
+        }
     }
 
     /// The number of samples.

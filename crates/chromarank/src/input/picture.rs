@@ -16,14 +16,24 @@ pub struct Picture<'a> {
 
 #[derive(Clone, Debug)]
 enum Source<'a> {
-    Memory(Image<'a>),
-    File { path: PathBuf, mask: Option<PathBuf>, options: Arc<ReadOptions> },
+    /// With the bands that it was picked as.
+    Memory(Image<'a>, Vec<usize>),
+    File {
+        path: PathBuf,
+        mask: Option<PathBuf>,
+        options: Arc<ReadOptions>,
+    },
 }
 
 impl<'a> Picture<'a> {
     /// An image in memory.
     pub fn new(name: impl Into<String>, image: Image<'a>) -> Self {
-        Self { name: name.into(), source: Source::Memory(image), regions: None, range: None }
+        Self {
+            name: name.into(),
+            source: Source::Memory(image, Vec::new()),
+            regions: None,
+            range: None,
+        }
     }
 
     /// An image file, and perhaps the file of its mask.
@@ -55,6 +65,19 @@ impl<'a> Picture<'a> {
         Self { range, ..self }
     }
 
+    /// Records that an image in memory is these bands of another, for a model to pick them again.
+    pub fn picked_as(mut self, bands: &[usize]) -> Self {
+        if let Source::Memory(_, picked) = &mut self.source {
+            *picked = bands.to_vec();
+        }
+        self
+    }
+
+    /// Whether it opens, and has one band.
+    pub(crate) fn is_grey(&self) -> bool {
+        self.open().is_ok_and(|opened| opened.depth_and_bands().1 == 1)
+    }
+
     /// Its path, or the name that it was given.
     pub fn name(&self) -> &str {
         &self.name
@@ -63,7 +86,7 @@ impl<'a> Picture<'a> {
     /// The files that it is read from.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let own = match &self.source {
-            Source::Memory(_) => [None, None],
+            Source::Memory(..) => [None, None],
             Source::File { path, mask, .. } => [Some(path), mask.as_ref()],
         };
         own.into_iter()
@@ -100,14 +123,14 @@ impl<'a> Picture<'a> {
     /// The bands that are picked from its file.
     pub(crate) fn picked_bands(&self) -> &[usize] {
         match &self.source {
-            Source::Memory(_) => &[],
+            Source::Memory(_, picked) => picked,
             Source::File { options, .. } => &options.bands,
         }
     }
 
     pub(crate) fn open(&self) -> Result<Opened<'_>> {
         let pixels = match &self.source {
-            Source::Memory(image) => Pixels::Whole(image.view()),
+            Source::Memory(image, _) => Pixels::Whole(image.view()),
             Source::File { path, mask, options } => {
                 let raster = Raster::open(path, options)?;
                 let (bounds, (width, height)) = (raster.bounds(), raster.piece_size());

@@ -1,7 +1,7 @@
 //! Classifying every window of a large image.
 //!
-//! Windows lie `stride` apart, and a last one touches the far edge. Each pixel takes the answer of
-//! the window whose middle is nearest. A window's answer is that for the window cut out, however
+//! Windows lie `stride` apart, and a last one touches the far edge. Each window answers for the
+//! `stride` pixels around its middle, and the outer ones also for the rest. A window's answer is that for the window cut out, however
 //! the image is divided for reading, so a map has no seams.
 
 mod render;
@@ -41,9 +41,9 @@ struct Axis {
 impl Axis {
     fn new(len: usize, side: usize, stride: usize) -> Self {
         let starts: Vec<_> = (0..len - side).step_by(stride).chain([len - side]).collect();
-        let ends = starts.windows(2).map(|pair| {
-            (pair[0] + side.midpoint(stride)).clamp(pair[1], pair[1].max(pair[0] + side))
-        });
+        let ends = starts
+            .windows(2)
+            .map(|pair| (pair[0] + side.midpoint(stride)).min(pair[1].max(pair[0] + side)));
         Self { ends: ends.chain([len]).collect(), starts }
     }
 
@@ -89,10 +89,10 @@ impl Model {
         let (opened, side) = (picture.open()?, self.window().unwrap_or(0));
         let Rect { width, height, .. } = opened.bounds();
         let refuse = |reason: String| Err(Error::invalid(reason).about(picture.name()));
-        if stride == 0 || side == 0 || self.classes().len() >= usize::from(u16::MAX) {
-            return Err(Error::invalid(
-                "a map needs a stride of at least 1, and fewer than 65,535 classes",
-            ));
+        if stride == 0 || side == 0 {
+            return Err(Error::invalid("a map needs a stride of at least 1"));
+        } else if self.classes().len() >= usize::from(u16::MAX) {
+            return Err(Error::invalid("a map has fewer than 65,535 classes"));
         } else if width.min(height) < side {
             return refuse(format!(
                 "it is {width} x {height} pixels, smaller than the model's window of {side}; train with a smaller --window"

@@ -66,7 +66,9 @@ impl ClassMap<'_> {
                 self.runs(band, band.y + row, valid.map(|valid| &valid[row * width..]))
             };
             for (run, cell) in (0..band.height).flat_map(runs) {
-                cell.inspect(|cell| areas[usize::from(cell.label)] += run.len() as u64);
+                if let Some(cell) = cell {
+                    areas[usize::from(cell.label)] += run.len() as u64;
+                }
             }
             let all_runs = || {
                 (0..band.height)

@@ -130,7 +130,7 @@ impl Model {
     pub(crate) fn describer(&self) -> Result<&Describer> {
         self.describer
             .as_ref()
-            .ok_or(Error::invalid("the model was trained on a table, not on images"))
+            .ok_or(Error::invalid("the model was trained on a table, not on images; if that came from `features`, describe these images in the same way first"))
     }
 }
 

@@ -47,7 +47,9 @@ impl Model {
 
     fn predict_table(&self, table: &Matrix) -> Result<Vec<Prediction>> {
         let Input::Table { columns, medians } = &self.input else {
-            return Err(Error::invalid("the model was trained on images, not on a table"));
+            return Err(Error::invalid(
+                "the model was trained on images, not on a table; give it the images themselves",
+            ));
         };
         let mut values = Cow::from(&table.values[..]);
         if table.columns != *columns {

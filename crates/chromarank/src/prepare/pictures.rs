@@ -34,6 +34,9 @@ pub(crate) fn describe_all(
     monitor: &dyn Monitor,
 ) -> Result<Described> {
     let pictures = data.pictures();
+    if options.impute {
+        return Err(Error::invalid("imputation applies to a table, not to images"));
+    }
     let describers = descriptors
         .iter()
         .map(|settings| Describer::new(settings, format))
@@ -59,14 +62,14 @@ pub(crate) fn describe_all(
                 own.extend_from_slice(&features[0]);
                 features[1..].iter().for_each(|copy| relit.extend_from_slice(copy));
             }
-            let (label, block) =
-                window.painted.unwrap_or_else(|| (class_names[sample].clone(), String::new()));
-            labels.push(label);
-            groups.push(
-                data.groups
-                    .as_ref()
-                    .map_or_else(|| format!("{sample} {block}"), |groups| groups[sample].clone()),
-            );
+            // A picture's windows belong together, unless a painted mask made them all its samples.
+            let own = if window.painted.is_some() {
+                format!("window {}", origins.len())
+            } else {
+                sample.to_string()
+            };
+            groups.push(data.groups.as_ref().map_or(own, |groups| groups[sample].clone()));
+            labels.push(window.painted.unwrap_or_else(|| class_names[sample].clone()));
             origins.push(Origin { sample, window: options.window.map(|_| window.rect) });
             sides.push(window.rect.area().isqrt());
             all_grey &= is_grey;
@@ -81,11 +84,8 @@ pub(crate) fn describe_all(
         let mut dataset = dataset(Samples::new(own, columns)?, &labels, groups)?;
         if copies > 0 {
             let originals = (0..origins.len() * copies).map(|copy| copy / copies).collect();
-            dataset = dataset.with_copies(Copies {
-                samples: Samples::new(relit, columns)?,
-                originals,
-                typical: true,
-            })?;
+            dataset = dataset
+                .with_copies(Copies { samples: Samples::new(relit, columns)?, originals })?;
         }
         Ok(Rows { dataset, origins: origins.clone() })
     });

@@ -20,7 +20,7 @@ impl Survey {
         let first = Format {
             depth,
             bands: if bands == 1 { 3 } else { bands },
-            range: stated.unwrap_or(Range::of(depth)),
+            range: stated.unwrap_or(Range::of(depth)).for_depth(depth),
         };
         if depth == Depth::U8 || stated.is_some() {
             return Ok(Self { first, extremes: Vec::new() });

@@ -28,8 +28,13 @@ pub(crate) fn table_rows<'a>(
     options: &Options,
     medians: Option<&[f64]>,
 ) -> Result<Rows<'a>> {
-    if options.window.is_some() || options.lighting == Lighting::Varied {
-        return Err(Error::invalid("a window and varied lighting apply to images, not to a table"));
+    let is_for_images = options.texture != Default::default()
+        || options.window.is_some()
+        || options.lighting == Lighting::Varied;
+    if is_for_images {
+        return Err(Error::invalid(
+            "a descriptor, a range, a window and varied lighting apply to images, not to a table",
+        ));
     }
     let values = medians
         .map_or(Cow::from(&table.values[..]), |medians| filled(&table.values, medians).into());

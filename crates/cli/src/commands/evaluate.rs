@@ -5,7 +5,7 @@ use anyhow::Result;
 use chromarank::eval::{Protocol, ProtocolKind};
 use chromarank::io::Output;
 use chromarank::texture::Descriptor;
-use chromarank::{ClassifierKind, Content, Plan};
+use chromarank::{ClassifierKind, Plan};
 use std::path::PathBuf;
 
 /// Cross-validate descriptors and classifiers, all on the same splits
@@ -27,7 +27,7 @@ pub(crate) struct Evaluate {
     #[arg(long, default_value_t, value_parser = one_of::<ProtocolKind>(&[]))]
     protocol: ProtocolKind,
     /// How often the data is divided [default: 100 for half, 1 for kfold]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     repeats: Option<u32>,
     /// The folds of kfold [default: 5]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(2..))]
@@ -50,6 +50,9 @@ impl Evaluate {
         if self.folds.is_some() && self.protocol != ProtocolKind::Kfold {
             return Err(usage("--folds applies to --protocol kfold"));
         }
+        if self.repeats.is_some() && self.protocol == ProtocolKind::Loo {
+            return Err(usage("--repeats applies to --protocol kfold and half"));
+        }
         let options = self.learn.options(&self.descriptor, seed)?;
         let mut data = self.learn.data(&self.data, None)?;
         let [folds, repeats] =
@@ -57,11 +60,7 @@ impl Evaluate {
         let mut protocol = self.protocol.with(folds, repeats);
         if let Some(test) = &self.test {
             protocol = Protocol::Fixed { training_rows: data.count() };
-            let columns = if let Content::Table(table) = &data.content {
-                Some(table.columns.clone())
-            } else {
-                None
-            };
+            let columns = data.columns().map(<[_]>::to_vec);
             data = data.followed_by(self.learn.data(test, columns)?)?;
         }
         let named = [&self.data].into_iter().chain(&self.test).chain(&self.learn.table.label_sheet);

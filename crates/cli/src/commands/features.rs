@@ -2,6 +2,7 @@ use super::{Batch, destination};
 use crate::Bars;
 use crate::args::{DESCRIPTOR_HELP, ImageArgs, PatternArgs, inputs, usage};
 use anyhow::Result;
+use chromarank::colour::{Depth, Range};
 use chromarank::io::{self, CsvRows, NpyNumber, NpyWriter, Output, TableOptions};
 use chromarank::texture::{Descriptor, Extractor, Settings};
 use chromarank::{Content, Cut, Data, Error, Row};
@@ -49,6 +50,11 @@ fn grid(text: &str) -> Result<Cut, &'static str> {
 
 impl Features {
     pub(crate) fn run(self) -> Result<()> {
+        super::expect_no_extension(
+            self.output.as_deref(),
+            &["xlsx", "tsv", "npz", "mat"],
+            ".csv or .npy",
+        )?;
         let settings = self.patterns.settings(&[self.descriptor], self.images.range)?;
         let mut data =
             self.images.data(io::Data::inputs(&self.input, &TableOptions::default())?)?;
@@ -102,15 +108,17 @@ impl Job<'_> {
         let line = |Row { picture, part, counts: values, extractor }: Row| {
             let (mut line, path) = (CsvRows::default(), self.data.name(picture));
             line.text(path);
-            labels.iter().for_each(|labels| _ = line.text(&labels[picture]));
-            groups
-                .as_ref()
-                .map(|groups| &groups[picture][..])
-                .or(is_cut.then_some(path))
-                .map(|group| line.text(group));
-            is_cut.then(|| line.text(&part));
-            if counts { line.integers(values) } else { line.floats(extractor.finish(&values)?) }
-                .end_row();
+            let group =
+                groups.as_ref().map(|groups| &groups[picture][..]).or(is_cut.then_some(path));
+            let label = labels.as_ref().map(|labels| &labels[picture][..]);
+            for cell in [label, group, is_cut.then_some(&part)].into_iter().flatten() {
+                line.text(cell);
+            }
+            if counts {
+                line.integers(values).end_row();
+            } else {
+                line.floats(extractor.finish(&values)?).end_row();
+            }
             Ok(line)
         };
         let header = |extractor: &Extractor| {
@@ -124,12 +132,16 @@ impl Job<'_> {
             let names = if counts { extractor.count_names() } else { extractor.feature_names() };
             let mut line = CsvRows::default();
             let leading = leading.into_iter().filter_map(|(name, wanted)| wanted.then_some(name));
-            leading.chain(names.iter().map(String::as_str)).for_each(|name| _ = line.text(name));
-            line.end_row();
+            leading
+                .chain(names.iter().map(String::as_str))
+                .fold(&mut line, CsvRows::text)
+                .end_row();
             line
         };
         let batch = self.describe(line, |line, first| {
-            first.map_or(Ok(()), |extractor| output.write(header(extractor)))?;
+            if let Some(extractor) = first {
+                output.write(header(extractor))?;
+            }
             output.write(line)
         })?;
         batch.end(|| output.finish())
@@ -142,6 +154,7 @@ impl Job<'_> {
         mut write: impl FnMut(T, Option<&Extractor>) -> io::Result<()>,
     ) -> Result<Batch> {
         let (bars, mut batch, mut bins) = (Bars::default(), Batch::default(), None);
+        let mut told = vec![Range::BYTE];
         let shape = |row: Row| Ok((row.picture, Arc::clone(row.extractor), shape(row)?));
         chromarank::describe(
             self.data.pictures(),
@@ -158,6 +171,13 @@ impl Job<'_> {
                 Err(Error::Named(self.data.name(picture).into(), Error::Invalid(reason.into()).into()))
             });
                 let Some((extractor, shaped)) = batch.keep(outcome, &bars) else { return Ok(()) };
+                let estimated =
+                    extractor.settings().range.filter(|_| self.settings.lacks_range(Depth::U16));
+                if let Some(range) = estimated.filter(|range| !told.contains(range)) {
+                    let (low, high) = (range.low(), range.high());
+                    bars.note(format!("note: black and white were estimated; give --range {low},{high} to other runs that must match this one"));
+                    told.push(range);
+                }
                 write(shaped, (batch.done == 1).then_some(&extractor))
             },
         )?;

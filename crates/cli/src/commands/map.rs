@@ -3,8 +3,8 @@ use crate::args::{ImageArgs, inputs, usage};
 use crate::terminal::print;
 use anyhow::Result;
 use askama::Template;
-use chromarank::io::{CsvRows, Output};
-use chromarank::{Layer, Model, class_colour};
+use chromarank::io::{self, CsvRows, Output};
+use chromarank::{Layer, class_colour};
 use std::path::PathBuf;
 
 /// Classify every window of a large image, and print each class's area
@@ -71,10 +71,13 @@ impl Map {
                 )));
             }
         }
-        let model = Model::load(&self.model)?;
+        let model = super::load(&self.model)?;
         self.images.follow(&model);
-        let pictures = [self.images.picture(&self.image)];
-        let create = |path: &PathBuf| Output::create(path, inputs([&self.model], &pictures));
+        let data = self.images.data(io::Data::inputs(&[&self.image], &Default::default())?)?;
+        let pictures @ [_] = data.pictures() else {
+            return Err(usage(format!("{}: a map is of one image", self.image.display())));
+        };
+        let create = |path: &PathBuf| Output::create(path, inputs([&self.model], pictures));
         let outputs = layers
             .iter()
             .map(|(layer, path)| Ok((*layer, create(path)?)))

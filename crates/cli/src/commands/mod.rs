@@ -9,9 +9,25 @@ pub(crate) mod predict;
 pub(crate) mod train;
 
 use crate::Bars;
-use anyhow::{Result, bail};
+use crate::args::usage;
+use anyhow::{Result, anyhow, bail};
+use chromarank::Model;
 use chromarank::io::Output;
 use std::path::Path;
+
+fn load(path: &Path) -> Result<Model> {
+    Model::load(path)
+        .map_err(|error| anyhow!("{error}\nThe first argument is the file that `train` wrote."))
+}
+
+/// Refuses a name that promises a format which is not written.
+fn expect_no_extension(path: Option<&Path>, others: &[&str], written: &str) -> Result<()> {
+    let extension = path.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+    match path.filter(|_| others.iter().any(|other| extension == *other)) {
+        Some(path) => Err(usage(format!("{}: the output is {written}", path.display()))),
+        None => Ok(()),
+    }
+}
 
 /// The file, or else standard output.
 fn destination<'a>(path: Option<&Path>, inputs: impl Iterator<Item = &'a Path>) -> Result<Output> {
@@ -28,7 +44,8 @@ struct Batch {
 impl Batch {
     /// The value, or `None` once its error has been shown.
     fn keep<T>(&mut self, outcome: chromarank::Result<T>, bars: &Bars) -> Option<T> {
-        *if outcome.is_ok() { &mut self.done } else { &mut self.failed } += 1;
+        self.done += usize::from(outcome.is_ok());
+        self.failed += usize::from(outcome.is_err());
         outcome.map_err(|error| bars.note(format!("error: {error}"))).ok()
     }
 

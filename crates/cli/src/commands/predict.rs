@@ -4,7 +4,7 @@ use crate::args::{ImageArgs, TableArgs, inputs};
 use crate::summary::percent;
 use anyhow::Result;
 use chromarank::io::{self, CsvRows};
-use chromarank::{Content, Input, Model, Prediction};
+use chromarank::{Input, Model, Prediction};
 use std::path::PathBuf;
 
 /// Classify new images or rows
@@ -33,7 +33,8 @@ pub(crate) struct Predict {
 
 impl Predict {
     pub(crate) fn run(mut self) -> Result<()> {
-        let model = Model::load(&self.model)?;
+        super::expect_no_extension(self.output.as_deref(), &["npy", "xlsx", "tsv"], "CSV")?;
+        let model = super::load(&self.model)?;
         self.images.follow(&model);
         let table = match model.input() {
             Input::Table { columns, medians } => {
@@ -46,16 +47,13 @@ impl Predict {
         let mut output = destination(self.output.as_deref(), inputs(named, data.pictures()))?;
 
         let mut lines = CsvRows::default();
-        let first = if matches!(data.content, Content::Table(_)) { "row" } else { "path" };
+        let first = if data.columns().is_some() { "row" } else { "path" };
         lines.text(first).text("label").text("confidence").text("unknown").text("novelty");
-        model
-            .classes()
-            .iter()
-            .filter(|_| self.probabilities)
-            .for_each(|class| _ = lines.text(format!("p({class})")));
-        lines.end_row();
+        let shown = if self.probabilities { model.classes() } else { &[] };
+        shown.iter().map(|class| format!("p({class})")).fold(&mut lines, CsvRows::text).end_row();
 
         let (bars, mut batch, mut score) = (Bars::default(), Batch::default(), Score::of(&model));
+        let mut flagged = 0;
         for (sample, outcome) in model.predict_each(&data, &bars)?.enumerate() {
             let Some(answer) = batch.keep(outcome, &bars) else { continue };
             lines
@@ -63,13 +61,18 @@ impl Predict {
                 .text(&model.classes()[answer.class])
                 .floats([answer.confidence()]);
             lines.text(answer.unknown().to_string()).floats([answer.novelty]);
-            lines
-                .floats(answer.probabilities.iter().copied().filter(|_| self.probabilities))
-                .end_row();
+            lines.floats(answer.probabilities[..shown.len()].iter().copied()).end_row();
             output.write(std::mem::take(&mut lines))?;
-            data.labels.iter().for_each(|labels| score.add(&labels[sample], &answer));
+            flagged += usize::from(answer.unknown());
+            if let Some(labels) = &data.labels {
+                score.add(&labels[sample], &answer);
+            }
         }
-        batch.end(|| output.finish().inspect(|()| score.lines().for_each(|line| bars.note(line))))
+        if batch.done >= 10 && 2 * flagged > batch.done {
+            bars.note("note: most inputs are unlike the training data; other light, focus or compression can cause that");
+        }
+        score.lines().for_each(|line| bars.note(line));
+        batch.end(|| output.finish())
     }
 }
 

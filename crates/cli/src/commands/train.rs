@@ -7,6 +7,9 @@ use chromarank::texture::Descriptor;
 use chromarank::{ClassifierKind, Data, Options, Picture};
 use std::path::PathBuf;
 
+/// With fewer samples in a class, its usual spread cannot be estimated.
+const FEW: usize = 5;
+
 /// Train a model on all the data
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -39,6 +42,11 @@ impl Train {
             classifier: self.classifier,
             ..self.learn.options(&[self.descriptor], seed)?
         };
+        super::expect_no_extension(
+            Some(&self.output),
+            &["csv", "xlsx", "npy", "png", "tif"],
+            "a model, such as stone.model",
+        )?;
         let images = &self.learn.images;
         let data = match &self.labels {
             Some(labels) => {
@@ -59,6 +67,12 @@ impl Train {
             ),
             classes => format!("wrote {path}: {samples} samples of {} classes", classes.len()),
         });
+        let mut classes = model.classes().iter().zip(model.samples());
+        if let Some((class, samples)) = classes.find(|(_, samples)| **samples < FEW) {
+            note(format!(
+                "warning: class `{class}` has {samples} sample(s); with under {FEW} a class, do not trust `confidence` or `unknown`"
+            ));
+        }
         Ok(())
     }
 }

@@ -28,11 +28,12 @@ fn a_model_names_what_it_knows_and_flags_what_it_does_not() {
 }
 
 #[test]
-fn one_class_is_enough_to_flag_what_differs() {
+fn one_class_flags_what_differs_despite_a_stray_picture() {
     let desk = Desk::with_photos();
     (0..12).for_each(|i| {
         desk.image(&format!("good/ok/{i}.png"), &Material::Granite.picture(48, 48, i))
     });
+    desk.image("good/ok/stray.png", &Material::Linen.picture(48, 48, 0));
     desk.ok("train good -o m.model");
     let out = desk.ok("predict m.model photos");
     assert!(
@@ -68,9 +69,13 @@ fn other_depths_are_converted_only_where_that_is_clear() {
     desk.image("12.png", &words(4095.0));
     let answer =
         |input: &str| cells(&desk.ok(&format!("predict m.model {input}")))[1][1..].join(" ");
-    for same in ["rgb.png", "16.png", "12.png --range 0,4095"] {
+    for same in ["rgb.png", "16.png", "12.png --range 0,4095", "8.png --range 0,4095"] {
         assert_eq!(answer(same), answer("8.png"), "{same}");
     }
+    for material in [Material::Marble, Material::Twill] {
+        desk.image(&format!("colour/{material}/a.png"), &material.picture(48, 48, 2));
+    }
+    assert_eq!(desk.json("evaluate grey --test colour")["results"][0]["unknown"], 0.0);
     desk.fails("predict m.model 12.png", 1, &["12.png", "16-bit", "--range"]);
     desk.fails("predict m.model rgb.png --bands 1,2", 1, &["rgb.png", "2 band"]);
 }
@@ -110,4 +115,13 @@ fn the_stored_model_keeps_its_predictions() {
             None => assert_eq!(found.replace('\\', "/"), expected),
         }
     }
+}
+
+#[test]
+fn a_column_of_row_numbers_is_no_feature() {
+    let desk = Desk::new();
+    let rows: String = (1..=12).map(|i| format!("{i},{},{}\n", i / 7, i * 7 % 5)).collect();
+    desk.write("t.csv", format!("Nr,label,noise\n{rows}"));
+    desk.ok("train t.csv -o t.model");
+    assert_eq!(desk.json("inspect t.model")["input"]["columns"], serde_json::json!(["noise"]));
 }

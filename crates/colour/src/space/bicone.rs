@@ -8,7 +8,7 @@ use crate::{Range, Sample};
 use std::f32::consts::FRAC_PI_3;
 
 /// Units of the bicone in one step of a whole sample. 8-bit points then fit an `i16`.
-pub const BICONE_UNITS: f32 = 64.0;
+const BICONE_UNITS: f32 = 64.0;
 
 /// Floats are resolved as finely as 16-bit samples that fill their range.
 pub(super) fn units(range: Range, whole_samples: bool) -> f32 {

@@ -8,7 +8,6 @@ mod grey;
 mod opponent;
 mod principal;
 
-pub use bicone::BICONE_UNITS;
 pub use principal::Moments;
 
 use crate::split::split;

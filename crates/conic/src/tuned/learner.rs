@@ -79,12 +79,16 @@ impl Conic {
         let lambda = cell.ridge * gram.through(cell.kernel).variance();
         let landmarks =
             Landmarks::new(scaler, &rest, cell, landmarks.min(Self::MAX_ROWS), self.seed);
-        let rule = ConicRule::new(cell, landmarks.metric(&rest, cell, lambda)?);
+        // The few rows held back cannot give both each class's spread and an honest threshold.
+        let spreads = LeaveOut::new(&sample)
+            .run(&System::of_cell(&gram, &sample.members(), cell)?, cell.alpha)?;
+        let rule =
+            ConicRule::new(cell, landmarks.metric(&rest, cell, lambda)?).with_typical(&spreads);
 
         let judges = train.select(&held_back);
         let judges = judges.select(&judges.sample(2 * CALIBRATION_ROWS, self.seed));
         let squares = rule.squared_distances(&landmarks.basis.products(judges.rows()));
-        let (mut rule, calibration) = rule.calibrated(&judges.label(squares));
+        let (mut rule, calibration) = rule.judged(&judges.label(squares));
         if held_back.len() > rows / 10 {
             // The groups are so large that the model would miss the ones held back.
             rule.metric = landmarks.metric(train, cell, lambda)?;

@@ -34,7 +34,7 @@ impl<'a> LeaveOut<'a> {
 
     /// The rows that get distances, in the order that they get them.
     pub(super) fn scored_rows(&self) -> Vec<usize> {
-        self.sets.iter().flatten().copied().filter(|&row| self.train.scored()[row]).collect()
+        self.sets.iter().flatten().copied().collect()
     }
 
     /// About how many operations the sweeps for one class take.
@@ -82,7 +82,7 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// Appends the squared distances of the set's scored rows to the given classes.
+    /// Appends the squared distances of the set's rows to the given classes.
     fn leave_out(
         &mut self,
         train: &Subset,
@@ -102,7 +102,7 @@ impl Sweep<'_> {
         (0..set.len()).for_each(|pivot| self.sweep(pivot));
 
         let m = |a: usize, b: usize| self.matrix[a * self.indices.len() + b];
-        for (i, &row) in set.iter().enumerate().filter(|(_, row)| train.scored()[**row]) {
+        for (i, &row) in set.iter().enumerate() {
             let c =
                 self.indices.iter().rposition(|&index| index == rows + class_of[row]).unwrap_or(i);
             for (k, &class) in (set.len()..).zip(classes) {

@@ -19,8 +19,8 @@
 //! # Confidence and novelty
 //!
 //! Probabilities are a power of `1 / d_k`, calibrated on the left-out distances. Novelty is the
-//! distance to the best class over that class's median left-out distance, times the square root
-//! of the ratio of the best distance to the second best. With one class the ratio is left out.
+//! distance to the best class over that class's median left-out distance, times the ratio of
+//! the best distance to the second best. With one class the ratio is left out.
 //!
 //! # Many rows
 //!

@@ -39,7 +39,12 @@ impl ConicRule {
     }
 
     /// Calibrates on the squared distances and the classes of rows that were left out.
-    pub(super) fn calibrated(mut self, left_out: &LeftOut) -> (Self, Calibration) {
+    pub(super) fn calibrated(self, left_out: &LeftOut) -> (Self, Calibration) {
+        self.with_typical(left_out).judged(left_out)
+    }
+
+    /// Learns how far each class's rows usually lie.
+    pub(super) fn with_typical(mut self, left_out: &LeftOut) -> Self {
         let mut own = vec![Vec::new(); self.class_count()];
         left_out.iter().for_each(|(squares, class)| own[*class].push(squares[*class]));
         let overall = if left_out.is_empty() { 1.0 } else { Data::new(own.concat()).median() };
@@ -47,6 +52,11 @@ impl ConicRule {
             if own.len() < MIN_ROWS_FOR_MEDIAN { overall } else { Data::new(own).median() }
         };
         self.typical = own.into_iter().map(median).collect();
+        self
+    }
+
+    /// Sets the confidence and the threshold of novelty.
+    pub(super) fn judged(mut self, left_out: &LeftOut) -> (Self, Calibration) {
         let scores: Vec<_> =
             left_out.iter().map(|(squares, k)| (self.score(squares), *k)).collect();
         if self.class_count() > 1 && !scores.is_empty() {
@@ -77,7 +87,7 @@ impl ConicRule {
         let best = scores.best();
         let ratio = match squares.len() {
             1 => 1.0,
-            _ => ((scores.costs[best] - scores.best_cost_except(best)) / 2.0).exp(),
+            _ => (scores.costs[best] - scores.best_cost_except(best)).exp(),
         };
         scores.novelty = (ratio * squares[best] / self.typical[best]).sqrt();
         scores

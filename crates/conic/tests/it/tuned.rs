@@ -86,7 +86,7 @@ fn leaving_out_rows_groups_and_copies_equals_refitting() {
     for (rows, columns, classes) in [(19, 4, 3), (19, 25, 2), (30, 6, 10)] {
         let plain = synthetic::clouds(rows, columns, classes, 2.0, 1).unwrap();
         let samples = synthetic::clouds(3, columns, 1, 0.0, 2).unwrap().samples().clone();
-        let copies = Copies { samples, originals: vec![0, 0, 5], typical: true };
+        let copies = Copies { samples, originals: vec![0, 0, 5] };
         let groups = Labels::new((0..rows).map(|row| row / 4));
         let grouped = plain.clone().with_groups(&groups).unwrap().with_copies(copies).unwrap();
         for (train, (kernel, alpha)) in

@@ -107,11 +107,7 @@ fn fits_are_the_same_at_any_thread_count() {
 
 #[test]
 fn shared_work_gives_what_refitting_gives() {
-    let copies = Copies {
-        samples: clouds(6, 3).samples().clone(),
-        originals: (0..6).collect(),
-        typical: false,
-    };
+    let copies = Copies { samples: clouds(6, 3).samples().clone(), originals: (0..6).collect() };
     let groups = Labels::new((0..48).map(|row| row / 2));
     let data = clouds(48, 1).with_groups(&groups).unwrap().with_copies(copies).unwrap();
     let splits = Split::folds(&data, 4, 1, 0).unwrap();

@@ -151,7 +151,7 @@ impl TiffEncoder {
 }
 
 fn deflate(strip: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(2));
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(strip)?;
     encoder.finish()
 }

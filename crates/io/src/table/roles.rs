@@ -56,6 +56,7 @@ impl Roles {
                 roles.numbers.push(column);
             } else if is_identifier(name)
                 || (column == start && (name.is_empty() || holds_names(sheet, column)))
+                || (column == start && sheet.has_header && counts_rows(sheet, column))
             {
                 identifiers.push(column);
             } else if name.is_empty() {
@@ -144,4 +145,14 @@ pub(super) fn first_used(sheet: &Sheet) -> usize {
 fn holds_names(sheet: &Sheet, column: usize) -> bool {
     let mut seen = HashSet::new();
     sheet.first_cells(column).all(|cell| is_text(cell) && seen.insert(cell))
+}
+
+/// 1, 2, 3 and so on. In a sheet that is sorted by class, that would give the class away.
+fn counts_rows(sheet: &Sheet, column: usize) -> bool {
+    const CONVINCING: usize = 8;
+    let mut rows = sheet.first_rows().zip(1..);
+    sheet.first_rows().count() >= CONVINCING
+        && rows.all(|(row, number): (_, u64)| {
+            row.text(column).is_ok_and(|text| text == number.to_string())
+        })
 }

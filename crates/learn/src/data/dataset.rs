@@ -5,18 +5,16 @@ use std::hash::{Hash, Hasher};
 
 use crate::{Error, Labels, Result, Samples, Subset};
 
-/// Extra rows for training only, such as relit images or sub-windows.
+/// Extra rows for training only, such as relit images.
 ///
-/// A copy trains exactly when its original does, and is never tested.
+/// A copy trains exactly when its original does, and is never tested. Copies count when a learner
+/// tunes and calibrates itself.
 #[derive(Clone, Debug)]
 pub struct Copies<'a> {
     /// The extra rows.
     pub samples: Samples<'a>,
     /// For each of them, the row of the data set that it was made from.
     pub originals: Vec<usize>,
-    /// Whether the model will be asked about rows like these. If so, they also count when a
-    /// learner tunes itself and sets its confidence and its threshold for `unknown`.
-    pub typical: bool,
 }
 
 /// Labelled samples.
@@ -110,19 +108,18 @@ impl<'a> Dataset<'a> {
         for &row in held_out {
             trains[row] = false;
         }
-        let originals = self.samples.iter().enumerate().map(|(row, values)| (values, row, true));
+        let originals = self.samples.iter().enumerate().map(|(row, values)| (values, row));
         let copies = self.copies.iter().flat_map(|set| {
-            set.samples.iter().zip(&set.originals).map(|(values, &row)| (values, row, set.typical))
+            set.samples.iter().zip(&set.originals).map(|(values, &row)| (values, row))
         });
         let mut subset = Subset::empty(self.labels.names());
-        for (position, (values, row, scored)) in originals.chain(copies).enumerate() {
+        for (position, (values, row)) in originals.chain(copies).enumerate() {
             if trains[row] {
                 subset.rows.push(values);
                 subset.positions.push(position);
                 subset.classes.push(self.labels.indices()[row]);
                 subset.units.push(self.units[row]);
                 subset.twins.push(self.twins[row]);
-                subset.scored.push(scored);
             }
         }
         subset

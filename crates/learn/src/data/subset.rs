@@ -19,13 +19,12 @@ pub struct Subset<'a> {
     pub(super) classes: Vec<usize>,
     pub(super) units: Vec<usize>,
     pub(super) twins: Vec<usize>,
-    pub(super) scored: Vec<bool>,
 }
 
 impl<'a> Subset<'a> {
     pub(super) fn empty(names: &'a [String]) -> Self {
-        let (rows, positions, classes, units, twins, scored) = Default::default();
-        Self { names, rows, positions, classes, units, twins, scored }
+        let (rows, positions, classes, units, twins) = Default::default();
+        Self { names, rows, positions, classes, units, twins }
     }
 
     /// The values of each row.
@@ -58,15 +57,9 @@ impl<'a> Subset<'a> {
         &self.units
     }
 
-    /// Whether each row counts in tuning and calibration. Only atypical copies do not.
-    pub fn scored(&self) -> &[bool] {
-        &self.scored
-    }
-
-    /// Pairs one value a row with the row's class, and keeps the rows that are scored.
+    /// Pairs one value a row with the row's class.
     pub fn label<T>(&self, values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
-        let rows = values.into_iter().zip(&self.classes).zip(&self.scored);
-        rows.filter(|(_, scored)| **scored).map(|((value, &class), _)| (value, class)).collect()
+        values.into_iter().zip(self.classes.iter().copied()).collect()
     }
 
     /// The rows of each class.
@@ -90,7 +83,6 @@ impl<'a> Subset<'a> {
             classes: pick(&self.classes, rows),
             units: pick(&self.units, rows),
             twins: pick(&self.twins, rows),
-            scored: pick(&self.scored, rows),
         }
     }
 

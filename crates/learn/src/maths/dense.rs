@@ -31,7 +31,7 @@ pub fn add_outer_products(sum: &mut DMatrix<f64>, a: &DMatrix<f64>) {
 }
 
 /// Adds `a' a` to the lower triangle of `sum`, and leaves the rest alone.
-pub fn add_inner_products(sum: &mut DMatrix<f64>, a: &DMatrix<f64>) {
+pub(crate) fn add_inner_products(sum: &mut DMatrix<f64>, a: &DMatrix<f64>) {
     add_square(sum, view(a).transpose());
 }
 

@@ -66,7 +66,10 @@ impl Calibration {
         novelties.sort_by(f64::total_cmp);
         let rank = (KNOWN_SHARE * (novelties.len() + 1) as f64).ceil() as usize;
         let percentile = novelties.get(rank - 1).or(novelties.last()).copied().unwrap_or(1.0);
-        Self { sharpness: sharpness(left_out), threshold: percentile.max(1e-100) }
+        Self {
+            sharpness: sharpness(left_out),
+            threshold: percentile.min(fence(&novelties)).max(1e-100),
+        }
     }
 
     /// Calibrates one row's scores. Fails if they are not finite.
@@ -90,6 +93,18 @@ impl Calibration {
             return Ok(self);
         }
         Err(Error::Damaged("its calibration is not positive".into()))
+    }
+}
+
+/// Tukey's outer fence of the logarithms of sorted values. With few rows the percentile is their
+/// maximum, and one stray row would otherwise make everything seem familiar.
+fn fence(sorted: &[f64]) -> f64 {
+    match sorted.len() {
+        len @ 8.. if sorted[len / 4] > 0.0 => {
+            let (lower, upper) = (sorted[len / 4], sorted[len - 1 - len / 4]);
+            upper * (upper / lower).powi(3)
+        }
+        _ => f64::INFINITY,
     }
 }
 

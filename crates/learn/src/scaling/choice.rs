@@ -46,8 +46,7 @@ fn left_out_error(scaling: Scaling, train: &Subset) -> Result<f64> {
     for set in train.leave_outs() {
         let block = DMatrix::from_fn(set.len(), set.len(), |i, j| precision[(set[i], set[j])]);
         let errors = inverse(&block)? * weights.select_rows(&set);
-        let scored = errors.row_iter().zip(&set).filter(|(_, row)| train.scored()[**row]);
-        total += scored.map(|(error, _)| error.norm_squared()).sum::<f64>();
+        total += errors.norm_squared();
     }
     Ok(total)
 }

@@ -75,17 +75,13 @@ fn impossible_splits_name_their_cause() {
 
 #[test]
 fn copies_follow_their_originals() {
-    let copies = |originals| Copies {
-        samples: Samples::new(vec![10.0, 30.0], 1).unwrap(),
-        originals,
-        typical: false,
-    };
+    let copies =
+        |originals| Copies { samples: Samples::new(vec![10.0, 30.0], 1).unwrap(), originals };
     let data = column(&[1.0, 2.0, 3.0, 4.0, 5.0], "aabbb");
     assert!(data.clone().with_copies(copies(vec![0, 5])).is_err());
     let data = data.with_copies(copies(vec![0, 2])).unwrap();
     let train = Split::fixed(&data, [0]).unwrap().train(&data).unwrap();
     assert_eq!(train.rows().concat(), [2.0, 3.0, 4.0, 5.0, 30.0]);
-    assert_eq!(train.scored(), [true, true, true, true, false]);
     // Row 0 is all that is left of its class, and row 4 is the copy of row 1.
     assert_eq!(train.leave_outs(), [vec![1, 4], vec![2], vec![3]]);
     assert!(train.inner_folds(3, 0).iter().all(|fold| fold.contains(&1) == fold.contains(&4)));

@@ -44,7 +44,7 @@ class TextureFeatures(TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: object = None) -> Self:
         samples = _batch(X)
         found = _jobs.run(self.threads, lambda job: _native.survey(job, samples))
-        self.bands_ = found[0]
+        self.bands_, self._depth = found[:2]
         self.range_ = _native.estimate_range(*found[1:]) if self.range is None else self.range
         extractor(self._settings(), self.bands_)
         return self
@@ -52,6 +52,12 @@ class TextureFeatures(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
         samples, settings = _batch(X), self._settings()
+        first = samples._replace(images=samples.images[:1])
+        depth = _native.survey(_jobs.job(self.threads), first)[1]
+        # Floats of either width mean the same.
+        if min(depth, 2) != min(self._depth, 2) and self.range is None:
+            found, expected = _inputs.DEPTHS[depth], _inputs.DEPTHS[self._depth]
+            raise ValueError(f"these images are {found}, but those of fit were {expected}")
         return _jobs.run(self.threads, lambda job: _native.describe(job, samples, settings, False))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:

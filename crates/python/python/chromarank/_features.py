@@ -1,6 +1,7 @@
 """Features and codes of images."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -55,8 +56,13 @@ def features(
         The bands to use, and the page of a TIFF, counted from 1.
     """
     settings = texture(descriptor, radii, invariance, points, threshold, range)
+    if descriptor == "default" and settings != texture(range=range):
+        warnings.warn(
+            "radii, invariance, points and threshold need a named descriptor", stacklevel=2
+        )
     if _inputs.is_array_image(image):
         pixels, keep = _inputs.pixels(image, bands), _inputs.flags(mask, image)
+        _inputs.refuse_channels_first(pixels.shape)
         ready = extractor(settings, pixels.shape[2])
         return _jobs.run_on(pixels, threads, lambda job: ready.describe(job, pixels, keep, counts))
     samples = _inputs.images(image, mask, bands, page)

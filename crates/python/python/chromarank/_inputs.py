@@ -13,7 +13,9 @@ Path = str | os.PathLike[str]
 Image = ArrayLike | Path
 Images = Image | Iterable[Image]
 
-_NATIVE = frozenset(map(np.dtype, (np.uint8, np.uint16, np.float32, np.float64)))
+# In the order in which the native code numbers depths.
+DEPTHS = tuple(map(np.dtype, (np.uint8, np.uint16, np.float32, np.float64)))
+_NATIVE = frozenset(DEPTHS)
 
 
 class Item(NamedTuple):
@@ -46,6 +48,8 @@ def is_path(value: object) -> TypeGuard[Path]:
 
 def is_array_image(value: object) -> bool:
     """Whether it is one image in memory, rather than a path or a batch."""
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return np.ndim(value) < 4
     if isinstance(value, list | tuple) or (
         not hasattr(value, "__array__") and not hasattr(value, "__array_interface__")
     ):
@@ -87,6 +91,15 @@ def pixels(image: Any, bands: Sequence[int] | None = None) -> NDArray[Any]:
     return array if array.flags.c_contiguous and array.flags.aligned else array.copy()
 
 
+def refuse_channels_first(shape: tuple[int, ...]) -> None:
+    """For a lone 3-D array, which people also use for a stack and for channels first."""
+    if len(shape) == 3 and shape[2] > 16 and (shape[0] <= 4 or shape[0] < shape[1] == shape[2]):
+        raise ValueError(
+            f"an array of shape {shape} would be one image of {shape[2]} channels; "
+            "move the channels last, or give a stack of grey images as list(stack)"
+        )
+
+
 def flags(mask: Any, image: object) -> NDArray[np.bool_] | None:
     """The pixels that count: those of ``mask`` but 0, and those that a masked array shows."""
     if is_path(mask):
@@ -114,17 +127,21 @@ def images(
     bands: Sequence[int] | None = None,
     page: int | None = None,
     range: Range | None = None,
+    depth: int = 0,
 ) -> Samples:
-    """A path, or a batch with one mask for all or one for each."""
+    """A path, or a batch with one mask for all or one for each.
+
+    Plain integers share one depth, which is at least ``depth``.
+    """
     picked = several(bands)
     common = Samples(bands=picked, page=page, range=range)
     if is_path(source) and (mask is None or is_path(mask)):
         masks_at = None if mask is None else os.fspath(mask)
         return common._replace(path=os.fspath(source), mask_path=masks_at)
-    batch = [source] if is_path(source) else list(source)
+    batch: list[Any] = [source] if is_path(source) else list(source)
     plain = [i for i, image in enumerate(batch) if getattr(image, "dtype", None) == np.int64]
     if plain:
-        shared = np.result_type(*{native_type(batch[i]) for i in plain})
+        shared = np.result_type(DEPTHS[depth], *{native_type(batch[i]) for i in plain})
         for i in plain:
             batch[i] = batch[i].astype(shared)
     one_for_all = mask is None or is_path(mask) or getattr(mask, "ndim", None) == 2
@@ -140,14 +157,32 @@ def is_table(source: Any) -> bool:
     return getattr(source, "ndim", None) == 2
 
 
-def table(source: Any) -> Samples:
-    """Rows of numbers, with the names of a data frame's columns."""
-    values = np.require(np.asarray(source, dtype=np.float64), requirements=["C", "A"])
+def table(source: Any, columns: Sequence[str] | None = None) -> Samples:
+    """Rows of numbers. A data frame gives its columns' names, and only those that are asked for."""
+    names = list(getattr(source, "columns", ()))
+    is_named = bool(names) and all(isinstance(name, str) for name in names)
+    if is_named and columns is not None:
+        # A missing column is reported by the model, which knows what it needs.
+        wanted = set(columns)
+        names = [name for name in names if name in wanted] or names
+        source = source[names]
+    try:
+        values = np.require(np.asarray(source, dtype=np.float64), requirements=["C", "A"])
+    except (TypeError, ValueError) as error:
+        texts = [name for name in names if np.asarray(source[name]).dtype.kind not in "biuf"]
+        raise ValueError(f"a table holds numbers, but {texts or 'this one'} does not") from error
     if values.ndim != 2:
         raise ValueError(f"a table is (rows, columns), not {values.shape}")
+    return Samples(table=values, columns=names if is_named else None)
+
+
+def set_aside(source: Any, name: str) -> tuple[Any, Any]:
+    """A data frame without its column of that name, in any case, and that column or None."""
     columns = list(getattr(source, "columns", ()))
-    named = columns and all(isinstance(column, str) for column in columns)
-    return Samples(table=values, columns=columns if named else None)
+    found = [column for column in columns if str(column).lower() == name.lower()]
+    if not found:
+        return source, None
+    return source[[column for column in columns if column not in found]], source[found[0]]
 
 
 def text(values: Iterable[object] | None, what: str) -> list[str] | None:

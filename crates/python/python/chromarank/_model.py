@@ -74,10 +74,15 @@ class Model:
         A data frame's columns are matched by name.
         """
         if self._native.windows() is None and not _inputs.is_path(data):
-            samples = _inputs.table(data)
+            samples = _inputs.table(
+                data, self._native.columns() if hasattr(data, "columns") else None
+            )
         else:
-            batch = [data] if _inputs.is_array_image(data) else data
-            samples = _inputs.images(batch, mask, bands, page, range)
+            batch: Any = data
+            if _inputs.is_array_image(data):
+                _inputs.refuse_channels_first(np.shape(batch))
+                batch = [data]
+            samples = self._images(batch, mask, bands, page, range)
         answers = _jobs.run(threads, lambda job: self._native.predict(job, samples))
         sample_names, best, probabilities, novelty, unknown = answers
         confidence = probabilities[np.arange(len(best)), best]
@@ -121,9 +126,20 @@ class Model:
         Returns a label for each pixel: 0 for unknown or no-data, else 1 + the index in `classes`.
         With ``confidence``, also returns each pixel's confidence.
         """
-        samples = _inputs.images([image], None if mask is None else [mask], range=range)
+        samples = self._images([image], None if mask is None else [mask], None, None, range)
         layers = _jobs.run(threads, lambda job: self._native.map(job, samples, stride, confidence))
         return layers if confidence else layers[0]
+
+    def _images(
+        self,
+        source: Any,
+        mask: Any,
+        bands: Sequence[int] | None,
+        page: int | None,
+        range: Range | None,
+    ) -> Samples:
+        depth, picked = self._native.pixels() or (0, [])
+        return _inputs.images(source, mask, picked if bands is None else bands, page, range, depth)
 
 
 def load(path: Path) -> Model:
@@ -138,7 +154,17 @@ def _labelled(
     label_column: str | None,
     **reading: Any,
 ) -> Samples:
-    samples = _inputs.table(data) if _inputs.is_table(data) else _inputs.images(data, **reading)
+    if isinstance(labels, str):
+        labels, label_column = None, labels
+    if _inputs.is_table(data):
+        # As in a file, these columns are never features.
+        data, own_labels = _inputs.set_aside(data, label_column or "label")
+        data, own_groups = _inputs.set_aside(data, "group")
+        labels = own_labels if labels is None else labels
+        groups = own_groups if groups is None else groups
+        samples = _inputs.table(data)
+    else:
+        samples = _inputs.images(data, **reading)
     if isinstance(groups, str):
         if samples.path is None:
             raise ValueError("a pattern of groups needs a folder, a manifest or a table file")
@@ -173,7 +199,8 @@ def train(
     """Train a model on all the data. With one class, it learns only what is unknown.
 
     ``data`` is a folder with one sub-folder a class, a manifest or a table file; or, with
-    ``labels``, a batch of images or a 2-D table. ``groups`` has a value for each sample, or is a
+    ``labels``, a batch of images or a 2-D table. A data frame's ``label`` and ``group`` columns
+    are used as in a file. ``groups`` has a value for each sample, or is a
     pattern whose first capture in each path is its group. ``settings`` are the ``radii``,
     ``invariance``, ``points``, ``threshold`` and ``range`` of `features`. The other keywords are
     the options of ``chromarank train``.
@@ -206,6 +233,8 @@ def evaluate(
     repeats: int | None = None,
     test: Images | None = None,
     test_labels: Values | None = None,
+    test_groups: Values | None = None,
+    test_mask: Images | None = None,
     lighting: str = "fixed",
     window: int | None = None,
     kernel: str | None = None,
@@ -222,14 +251,22 @@ def evaluate(
     """Cross-validate each descriptor with each classifier, all on the same splits.
 
     It takes data as `train` does, and returns what ``chromarank evaluate --json`` prints. With
-    ``test``, it trains on all of ``data`` and tests on that instead.
+    ``test``, it trains on all of ``data`` and tests on that instead; a pattern of groups, and a
+    mask for all images, apply to both.
     """
     learning = Learning(
         texture(**settings), "default", kernel, scale, lighting, window, impute, seed
     )
     reading = {"bands": bands, "page": page, "range": learning.texture.range}
     samples = _labelled(data, labels, groups, label_column, mask=mask, **reading)
-    fixed = None if test is None else _labelled(test, test_labels, None, label_column, **reading)
+    fixed = None
+    if test is not None:
+        if test_mask is None and mask is not None:
+            if not _inputs.is_path(mask) and getattr(mask, "ndim", None) != 2:
+                raise ValueError("the images have a mask each, so give test_mask too")
+            test_mask = mask
+        related = groups if isinstance(groups, str) else test_groups
+        fixed = _labelled(test, test_labels, related, label_column, mask=test_mask, **reading)
     plan = Comparison(names(descriptor), names(classifier), protocol, folds, repeats, fixed)
     report = _jobs.run(threads, lambda job: _native.evaluate(job, samples, learning, plan))
     return dict(json.loads(report))

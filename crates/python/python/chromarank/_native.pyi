@@ -7,6 +7,7 @@ from ._inputs import Samples
 from ._options import Comparison, Learning, Texture
 
 __all__ = [
+    "ENOUGH_PIXELS",
     "VERSION",
     "Extractor",
     "Job",
@@ -25,6 +26,7 @@ __all__ = [
 _Mask = NDArray[np.bool_] | None
 _Floats = NDArray[np.float64]
 
+ENOUGH_PIXELS: int
 VERSION: str
 
 @final
@@ -60,6 +62,8 @@ class Model:
     def __getnewargs__(self) -> tuple[bytes]: ...
     def classes(self) -> list[str]: ...
     def windows(self) -> tuple[int, int] | None: ...
+    def pixels(self) -> tuple[int, list[int]] | None: ...
+    def columns(self) -> list[str] | None: ...
     def overview(self) -> str: ...
     def predict(
         self, job: Job, samples: Samples

@@ -37,7 +37,7 @@ def features(
     bands: Sequence[int] | None = None,
     page: int | None = None,
 ) -> da.Array:
-    """`chromarank.features` of one huge Dask or Zarr array, or of a list of files.
+    """`chromarank.features` of one huge Dask or Zarr array, or of a list of files of one depth.
 
     ``threads`` is for each task.
     """
@@ -55,7 +55,8 @@ def features(
     ranged: Any = delayed(settings, traverse=False)
     if settings.range is None and array.dtype != np.uint8:
         ys, xs = (_native.lattice(length) for length in array.shape[:2])
-        lattice = delayed(_inputs.images)([array[ys][:, xs]], keep[ys][:, xs])
+        is_all = (len(ys), len(xs)) == keep.shape
+        lattice = delayed(_lattice)(array[ys][:, xs], keep[ys][:, xs], is_all)
         ranged = delayed(_with_range)(ranged, [delayed(_survey)(lattice)])
     moments: Any = [0.0] * 10
     if needs_moments:
@@ -97,6 +98,11 @@ def map(
     # Chunks start on the lattice of windows, and see every window that their pixels depend on.
     margin = (-(-side // stride) + 1) * stride
     array, keep = _aligned(*_lazy(image, mask), stride, margin)
+    depth, _ = model._native.pixels() or (0, [])
+    trained_on = _inputs.DEPTHS[depth]
+    is_clear = array.dtype in (np.uint8, trained_on) or array.dtype.kind == trained_on.kind == "f"
+    if range is None and not is_clear:
+        raise ValueError(f"the model was trained on {trained_on}, not {array.dtype}; give a range")
     labels: da.Array = da.map_overlap(
         _map,
         array,
@@ -163,6 +169,13 @@ def _array(value: Any, shape: tuple[int, ...], counts: bool) -> da.Array:
     return array
 
 
+def _lattice(pixels: NDArray[Any], keep: NDArray[Any], is_all: bool) -> _inputs.Samples:
+    counting = np.count_nonzero(np.isfinite(pixels).all(axis=2) & keep.astype(bool))
+    if counting < _native.ENOUGH_PIXELS and not is_all:
+        raise ValueError("too little of the image counts to estimate its range; give a range")
+    return _inputs.images([pixels], keep)
+
+
 def _survey(samples: _inputs.Samples) -> tuple[int, int, float, float]:
     return _native.survey(_jobs.job(1), samples)
 
@@ -171,6 +184,8 @@ def _with_range(settings: Texture, surveys: list[tuple[int, int, float, float]])
     _, depths, least, greatest = zip(*surveys, strict=True)
     if len(set(depths)) > 1:
         raise ValueError("the images are of several depths; give a range")
+    if _inputs.DEPTHS[depths[0]] == np.uint8:
+        return settings
     return settings._replace(range=_native.estimate_range(depths[0], min(least), max(greatest)))
 
 
