@@ -6,7 +6,8 @@ use anyhow::Result;
 
 fn venv() -> Result<Venv> {
     let venv = Venv::new("venv", "crates/python/requirements-dev.txt")?;
-    venv.install_package()?;
+    // Quicker to build, and it checks for overflow, which the Rust tests in release do not.
+    venv.install_package("dev")?;
     Ok(venv)
 }
 

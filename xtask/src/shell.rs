@@ -79,10 +79,11 @@ impl Venv {
         command
     }
 
-    /// Builds the wheel and installs it.
-    pub(crate) fn install_package(&self) -> Result<()> {
-        run(&mut self.module(
+    /// Builds the wheel with that Cargo profile, and installs it.
+    pub(crate) fn install_package(&self, profile: &str) -> Result<()> {
+        let mut pip = self.module(
             "pip install --quiet --no-deps --no-build-isolation --force-reinstall ./crates/python",
-        ))
+        );
+        run(pip.env("MATURIN_PEP517_ARGS", format!("--profile {profile}")))
     }
 }

@@ -76,8 +76,8 @@ impl Reading<'_> {
     }
 }
 
-/// Pictures of this many pixels keep all threads busy on their own.
-const LARGE: usize = 1 << 24;
+/// Past any camera's pixels. Such pictures are too large to open several at once.
+const LARGE: usize = 1 << 26;
 
 /// Pictures whose results are held at a time.
 const BATCH: usize = 256;
