@@ -6,8 +6,7 @@ use anyhow::Result;
 
 fn venv() -> Result<Venv> {
     let venv = Venv::new("venv", "crates/python/requirements-dev.txt")?;
-    // Quicker to build, and it checks for overflow, which the Rust tests in release do not.
-    venv.install_package("dev")?;
+    venv.install_package()?;
     Ok(venv)
 }
 

@@ -54,7 +54,7 @@ impl Venv {
             run(Command::new(python).args(["-m", "venv"]).arg(&venv.0)).context(
                 "Python 3.11 or later is needed, with its venv module; PYTHON names another",
             )?;
-            run(venv.module("pip install --quiet --requirement").arg(requirements))?;
+            run(venv.module("pip install --quiet --no-compile --requirement").arg(requirements))?;
             std::fs::write(stamp, wanted)?;
         }
         Ok(venv)
@@ -79,11 +79,11 @@ impl Venv {
         command
     }
 
-    /// Builds the wheel with that Cargo profile, and installs it.
-    pub(crate) fn install_package(&self, profile: &str) -> Result<()> {
+    /// Builds the wheel and installs it.
+    pub(crate) fn install_package(&self) -> Result<()> {
         let mut pip = self.module(
             "pip install --quiet --no-deps --no-build-isolation --force-reinstall ./crates/python",
         );
-        run(pip.env("MATURIN_PEP517_ARGS", format!("--profile {profile}")))
+        run(pip.env("MATURIN_PEP517_ARGS", "--features shared-features"))
     }
 }

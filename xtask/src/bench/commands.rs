@@ -31,7 +31,9 @@ pub(super) fn command(words: &str, paths: &[&dyn AsRef<OsStr>]) -> Result<f64> {
 }
 
 pub(super) fn build() -> Result<()> {
-    crate::shell::run(&mut crate::shell::cargo("build --quiet --release"))
+    crate::shell::run(&mut crate::shell::cargo(
+        "build --quiet --release --package chromarank-cli --package xtask",
+    ))
 }
 
 pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {

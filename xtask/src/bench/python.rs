@@ -7,7 +7,7 @@ use chromarank::io::{ReadOptions, read_image};
 use chromarank::texture::{Descriptor, Extractor};
 
 pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
-    bench.venv.install_package("release")?;
+    bench.venv.install_package()?;
     let times = bench.peer("package", &[&bench.work])?;
     let photo = read_image(bench.work.join("photo.png"), &ReadOptions::default())?;
     let extractor = Extractor::new(&"pots-rgb".parse::<Descriptor>()?.into(), 3)?;
