@@ -93,3 +93,15 @@ fn a_sample_keeps_the_classes_in_proportion() {
     let sample = data.all().select(&data.all().sample(90, 1));
     assert!(sample.members().iter().all(|rows| rows.len() == 30));
 }
+
+#[test]
+fn inner_folds_keep_groups_whole() {
+    let values: Vec<_> = (0..24).map(f64::from).collect();
+    let groups = Labels::new((0..24).map(|row| row / 3));
+    let data = column(&values, "aaaaaaaaaaaabbbbbbbbbbbb").with_groups(&groups).unwrap();
+    let folds = data.all().inner_folds(3, 0);
+    assert_eq!(folds.concat().len(), 24);
+    for fold in &folds {
+        assert!(fold.iter().all(|row| (0..3).all(|i| fold.contains(&(row / 3 * 3 + i)))));
+    }
+}
