@@ -18,6 +18,14 @@ pub(crate) fn target() -> PathBuf {
 pub(crate) fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.current_dir(root()).args(arguments.split(' '));
+    // Cargo set these for the xtask itself. Some build scripts would take them for a change.
+    for (name, _) in std::env::vars_os() {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            command.env_remove(name);
+        }
+    }
     command
 }
 
