@@ -5,7 +5,7 @@
 //! results. The order of every float operation below is pinned by that.
 
 use crate::TextureError;
-use chromarank_colour::{Element, Image, Level, with_samples};
+use chromarank_colour::{Depth, Element, Image, Level, with_samples};
 use chromarank_pattern::{Invariance, Neighbourhood, Pattern, Rule, Table};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -134,7 +134,14 @@ impl Job<'_> {
             let mix = |from: f64, to: f64, fraction: f64| (1.0 - fraction) * from + fraction * to;
             let value =
                 |x: usize| mix(mix(a[x], b[x], across[x]), mix(c[x], d[x], across[x]), along);
-            if self.method == Method::Var {
+            // On a pixel there is nothing to mix, unless an infinity times 0 must become NaN.
+            let is_whole = matches!(self.image.depth(), Depth::U8 | Depth::U16);
+            if is_whole && down.fract() == 0.0 && right.fract() == 0.0 && self.method != Method::Var
+            {
+                for x in 0..len {
+                    codes[x] |= if a[x] >= middle[x] { 1 << point } else { 0 };
+                }
+            } else if self.method == Method::Var {
                 for x in 0..len {
                     sums[x] += value(x);
                     squares[x] += value(x) * value(x);

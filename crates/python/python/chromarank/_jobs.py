@@ -47,5 +47,5 @@ def run_on(pixels: NDArray[Any], threads: int | None, work: Callable[[Job | None
     """The same for one image, with no more ceremony than its size deserves."""
     if pixels.size > _QUICK:
         return run(threads, work)
-    own = job(threads)
-    return work(own if pixels.shape[0] * pixels.shape[1] > _SMALL else None)
+    is_small = pixels.shape[0] * pixels.shape[1] <= _SMALL and threads in (None, 1)
+    return work(None if is_small else job(threads))
