@@ -1,22 +1,10 @@
 //! Fisher's discriminant, linear or with a kernel.
-//!
-//! A row goes to the class whose mean `mu_k` is nearest in the metric `(S + λ I)⁻¹`, where `S` is
-//! the within-class scatter. All classes are taken as equally likely. In terms of the Gram matrix
-//! `G`, the class indicators `Y` and a row's kernel values `g`, the part of the squared distance
-//! that differs between classes is, up to a factor,
-//!
-//! ```text
-//! C_kk - λ / n_k - 2 (g' U C)_k        U = (G + λ I)⁻¹ Y        C = (Y' U)⁻¹
-//! ```
 
 use chromarank_learn::gram::{self, GramLearner, Model, Products, Rule};
 use chromarank_learn::maths::{
     Combine, add_to_diagonal, inverse, pairwise, product, solve, transposed_product,
 };
-use chromarank_learn::{
-    Calibration, Classifier, Dataset, Kernel, KernelKind, Learner, Progress, Result, Scaling,
-    Scores, Split, Stored, Subset, Verdict,
-};
+use chromarank_learn::{Calibration, Kernel, KernelKind, Result, Scaling, Scores, Stored, Subset};
 use nalgebra::DMatrix;
 
 use crate::Grid;
@@ -26,6 +14,15 @@ use crate::tuning::MAX_ROWS;
 pub type FisherModel = Model<FisherRule>;
 
 /// Fisher's discriminant. It is `fisher` if its grid is linear, and otherwise `kernel-fisher`.
+///
+/// A row goes to the class whose mean `mu_k` is nearest in the metric `(S + λ I)⁻¹`, where `S` is
+/// the within-class scatter. All classes are taken as equally likely. In terms of the Gram matrix
+/// `G`, the class indicators `Y` and a row's kernel values `g`, the part of the squared distance
+/// that differs between classes is, up to a factor,
+///
+/// ```text
+/// C_kk - λ / n_k - 2 (g' U C)_k        U = (G + λ I)⁻¹ Y        C = (Y' U)⁻¹
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fisher {
     /// How columns are scaled.
@@ -47,9 +44,9 @@ impl Fisher {
         Self { scaling: Scaling::Auto, grid: Grid::default(), seed: 0 }
     }
 
-    /// [`Learner::fit`], giving a model whose type is known.
+    /// [`Learner::fit`](chromarank_learn::Learner::fit), giving a model whose type is known.
     pub fn train(&self, train: &Subset) -> Result<FisherModel> {
-        gram::fit(self, train)
+        self.fit_model(train)
     }
 
     fn fit_rule(
@@ -66,8 +63,8 @@ impl Fisher {
         let indicators = DMatrix::from_fn(classes.len(), train.class_count(), |row, k| {
             f64::from(classes[row] == k)
         });
-        let solved = solve(&system, indicators.clone())?;
-        let corner = inverse(&transposed_product(&indicators, &solved))?;
+        let solved = solve(system, indicators.clone())?;
+        let corner = inverse(transposed_product(&indicators, &solved))?;
         let offset = |k: usize| corner[(k, k)] - lambda / indicators.column(k).sum();
         Ok(FisherRule {
             linear: self.grid.is_linear(),
@@ -155,23 +152,9 @@ impl GramLearner for Fisher {
     }
 
     fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(FisherRule, Calibration)> {
-        self.grid.tune(gram, train, self.seed, |gram, rows, kernel, strength| {
+        let fit = |gram: &Products, rows: &Subset, kernel, strength| {
             self.fit_rule(gram, rows, kernel, strength)
-        })
-    }
-}
-
-impl Learner for Fisher {
-    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
-        Ok(Box::new(self.train(train)?))
-    }
-
-    fn predict_splits(
-        &self,
-        data: &Dataset,
-        splits: &[Split],
-        progress: Progress,
-    ) -> Result<Vec<Vec<Verdict>>> {
-        gram::predict_splits(self, data, splits, progress)
+        };
+        self.grid.tune(gram, train, self.seed, fit, |_| false)
     }
 }

@@ -2,11 +2,8 @@
 //!
 //! Classes meet one against one, and a tied vote goes to the first class, as in scikit-learn.
 
-use chromarank_learn::gram::{self, Duel, Duels, GramLearner, Model, Products, Rule};
-use chromarank_learn::{
-    Calibration, Classifier, Dataset, Kernel, Learner, Progress, Result, Scaling, Scores, Split,
-    Stored, Subset, Verdict,
-};
+use chromarank_learn::gram::{Duel, Duels, GramLearner, Model, Products, Rule};
+use chromarank_learn::{Calibration, Kernel, Result, Scaling, Scores, Stored, Subset};
 use libsvm_rs::train::svm_train;
 use libsvm_rs::{KernelType, SvmNode, SvmParameter, SvmProblem};
 use nalgebra::DMatrix;
@@ -30,9 +27,9 @@ pub struct Svm {
 }
 
 impl Svm {
-    /// [`Learner::fit`], giving a model whose type is known.
+    /// [`Learner::fit`](chromarank_learn::Learner::fit), giving a model whose type is known.
     pub fn train(&self, train: &Subset) -> Result<SvmModel> {
-        gram::fit(self, train)
+        self.fit_model(train)
     }
 }
 
@@ -51,6 +48,12 @@ impl SvmRule {
         let gram = gram.through(kernel);
         let duels = Duels::fit(train, |first, second| Ok(solve(&gram, first, second, strength)))?;
         Ok(Self { kernel, strength, duels })
+    }
+
+    /// Whether no coefficient is held back by `C`, so that a greater one would change nothing.
+    fn has_hard_margin(&self) -> bool {
+        let mut weights = self.duels.iter().flat_map(|(_, duel)| duel.weights.as_flattened());
+        weights.all(|weight| weight.abs() < self.strength)
     }
 }
 
@@ -133,21 +136,6 @@ impl GramLearner for Svm {
     }
 
     fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(SvmRule, Calibration)> {
-        self.grid.tune(gram, train, self.seed, SvmRule::fit)
-    }
-}
-
-impl Learner for Svm {
-    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
-        Ok(Box::new(self.train(train)?))
-    }
-
-    fn predict_splits(
-        &self,
-        data: &Dataset,
-        splits: &[Split],
-        progress: Progress,
-    ) -> Result<Vec<Vec<Verdict>>> {
-        gram::predict_splits(self, data, splits, progress)
+        self.grid.tune(gram, train, self.seed, SvmRule::fit, SvmRule::has_hard_margin)
     }
 }

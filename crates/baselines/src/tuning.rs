@@ -58,62 +58,71 @@ impl Grid {
         })
     }
 
-    /// Each setting as a [fixed](Self::fixed) grid of its own.
-    pub fn cells(&self) -> Vec<Self> {
-        let cell = |(kernel, strength)| Self {
-            kernels: vec![kernel],
-            strengths: vec![strength],
-            inner_folds: false,
-        };
-        self.settings().into_iter().map(cell).collect()
-    }
-
     pub(crate) fn is_linear(&self) -> bool {
         self.kernels == [Kernel::Linear]
     }
 
-    fn settings(&self) -> Vec<(Kernel, f64)> {
-        self.kernels
-            .iter()
-            .flat_map(|&kernel| self.strengths.iter().map(move |&s| (kernel, s)))
-            .collect()
-    }
-
-    /// Fits the setting that gets the most left-out rows right.
+    /// Fits the setting that gets the most left-out rows right. `is_final` says of a rule that no
+    /// greater strength would change it.
     pub(crate) fn tune<R: Rule>(
         &self,
         gram: &Products,
         train: &Subset,
         seed: u64,
         fit: impl Fn(&Products, &Subset, Kernel, f64) -> Result<R> + Sync,
+        is_final: impl Fn(&R) -> bool + Sync,
     ) -> Result<(R, Calibration)> {
         let folds =
             if self.inner_folds { train.inner_folds(INNER_FOLDS, seed) } else { Vec::new() };
+        // A fold's scores at each strength. Once in the kernel's space, the machine is linear.
+        let trial = |&(kernel, fold): &(Kernel, &Vec<usize>)| {
+            let rest = train.complement(fold);
+            let [own, held_out] =
+                [&rest, fold].map(|rows| gram.select(&rest, rows).into_kernel(kernel));
+            let (rest, mut rule) = (train.select(&rest), None);
+            let scores = self.strengths.iter().map(|&strength| {
+                if !rule.as_ref().is_some_and(&is_final) {
+                    rule = fit(&own, &rest, Kernel::Linear, strength).ok();
+                }
+                rule.as_ref().map(|rule| rule.scores(&held_out))
+            });
+            scores.collect::<Vec<_>>()
+        };
+        let jobs: Vec<_> = self
+            .kernels
+            .iter()
+            .flat_map(|&kernel| folds.iter().map(move |fold| (kernel, fold)))
+            .collect();
+        // Running a few at a time bounds the memory.
+        let together = (MAX_ROWS / train.rows().len()).pow(2).max(1);
+        let trials: Vec<_> = jobs
+            .chunks(together)
+            .flat_map(|some| some.par_iter().map(trial).collect::<Vec<_>>())
+            .collect();
+
+        let settings = self.kernels.iter().zip(trials.chunks(folds.len().max(1))).flat_map(
+            |(&kernel, folds)| {
+                self.strengths.iter().enumerate().filter_map(move |(at, &strength)| {
+                    let scores: Option<Vec<_>> =
+                        folds.iter().map(|fold| fold[at].clone()).collect();
+                    Some((kernel, strength, scores?.concat()))
+                })
+            },
+        );
         // Where the folds cannot tell, the middle strength is the safest.
-        let middle = self.strengths[self.strengths.len() / 2];
-        let mut best = ((self.kernels[0], middle), Vec::new());
-        if !folds.is_empty() {
-            let trial = |&(kernel, strength): &(Kernel, f64)| {
-                let fit = |gram: &Products, rest: &Subset| fit(gram, rest, kernel, strength);
-                Some(((kernel, strength), gram::left_out_scores(gram, train, &folds, fit).ok()?))
-            };
-            // Running a few at a time bounds the memory.
-            let together = (MAX_ROWS / train.rows().len()).pow(2).max(1);
-            let settings = self.settings();
-            let trials = settings
-                .chunks(together)
-                .flat_map(|some| some.par_iter().filter_map(trial).collect::<Vec<_>>());
-            best = trials
-                .min_by_key(|(setting, left_out)| (errors(left_out), setting.1 != middle))
-                .unwrap_or(best);
-        }
-        let ((kernel, strength), left_out) = best;
+        let (middle, rows) = (self.strengths[self.strengths.len() / 2], folds.concat());
+        let errors = |scores: &[Scores]| {
+            scores
+                .iter()
+                .zip(&rows)
+                .filter(|&(scores, &row)| scores.best() != train.classes()[row])
+                .count()
+        };
+        let (kernel, strength, scores) = settings
+            .min_by_key(|(_, strength, scores)| (errors(scores), *strength != middle))
+            .unwrap_or((self.kernels[0], middle, Vec::new()));
         let rule = fit(gram, train, kernel, strength)?;
-        let calibration = gram::calibrate(&rule, gram, train, &left_out);
+        let calibration = gram::calibrate(&rule, gram, train, &rows, scores);
         Ok((rule, calibration))
     }
-}
-
-fn errors(left_out: &[(Scores, usize)]) -> usize {
-    left_out.iter().filter(|(scores, class)| scores.best() != *class).count()
 }

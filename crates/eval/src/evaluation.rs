@@ -25,7 +25,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// Whether the predicted class is the true one.
-    pub fn is_right(&self) -> bool {
+    pub(crate) fn is_right(&self) -> bool {
         self.verdict.class == self.truth
     }
 }

@@ -36,11 +36,6 @@ impl From<Interval> for [f64; 2] {
 }
 
 impl Interval {
-    /// Whether the two have a value in common.
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.low <= other.high && other.low <= self.high
-    }
-
     /// The normal interval for the mean of accuracies, if there are at least two.
     pub(crate) fn of_mean(accuracies: &[f64]) -> Option<Self> {
         let error = accuracies.std_dev() / (accuracies.len() as f64).sqrt();

@@ -34,7 +34,7 @@ pub struct Metrics {
 
 impl Metrics {
     /// Scores outcomes on the rows of a data set.
-    pub fn new(data: &Dataset, outcomes: &[Outcome]) -> Result<Self> {
+    pub(crate) fn new(data: &Dataset, outcomes: &[Outcome]) -> Result<Self> {
         Self::of_units(data.labels().names().len(), data.units(), outcomes)
     }
 
@@ -72,7 +72,7 @@ pub(crate) fn expect_few_classes(found: usize) -> Result<()> {
     match found {
         ..=MAX_CLASSES => Ok(()),
         _ => {
-            Err(Error::Limit { learner: "evaluation", what: "classes", limit: MAX_CLASSES, found })
+            Err(Error::Limit { subject: "evaluation", what: "classes", limit: MAX_CLASSES, found })
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The ways to divide a data set for testing.
 
-use chromarank_learn::{Dataset, Result, Split};
+use chromarank_learn::{Dataset, Error, Result, Split};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
+
+const FOLDS: usize = 5;
 
 /// The name of a protocol that needs no test set of its own.
 #[derive(
@@ -31,14 +33,20 @@ pub enum ProtocolKind {
 }
 
 impl ProtocolKind {
-    /// The protocol with the counts that apply to it: by default 100 halves, or 5 folds once.
-    pub fn with(self, folds: Option<usize>, repeats: Option<usize>) -> Protocol {
-        match self {
-            Self::Half => Protocol::Half { repeats: repeats.unwrap_or(100) },
-            Self::Kfold => {
-                Protocol::Kfold { folds: folds.unwrap_or(5), repeats: repeats.unwrap_or(1) }
+    /// The protocol with those counts: by default 100 halves, or 5 folds once.
+    ///
+    /// Fails on a count that does not apply to it.
+    pub fn with(self, folds: Option<usize>, repeats: Option<usize>) -> Result<Protocol> {
+        match (self, folds, repeats) {
+            (Self::Kfold, ..) => {
+                Ok(Protocol::Kfold { folds: folds.unwrap_or(FOLDS), repeats: repeats.unwrap_or(1) })
             }
-            Self::Loo => Protocol::Loo,
+            (_, Some(_), _) => Err(Error::Setting("folds apply to the protocol kfold".into())),
+            (Self::Half, ..) => Ok(Protocol::Half { repeats: repeats.unwrap_or(100) }),
+            (Self::Loo, _, None) => Ok(Protocol::Loo),
+            (Self::Loo, ..) => {
+                Err(Error::Setting("repeats apply to the protocols kfold and half".into()))
+            }
         }
     }
 }
@@ -70,7 +78,7 @@ pub enum Protocol {
 
 impl Default for Protocol {
     fn default() -> Self {
-        ProtocolKind::default().with(None, None)
+        Self::Kfold { folds: FOLDS, repeats: 1 }
     }
 }
 

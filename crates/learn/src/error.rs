@@ -33,11 +33,11 @@ pub enum Error {
     /// The training rows do not determine a model.
     #[error("cannot train: {0}")]
     Training(String),
-    /// The learner's cost would be out of proportion.
-    #[error("{learner} takes at most {limit} {what}, not {found}")]
+    /// The cost would be out of proportion.
+    #[error("{subject} takes at most {limit} {what}, not {found}")]
     Limit {
-        /// The learner's name.
-        learner: &'static str,
+        /// The learner, or the step, that has the limit.
+        subject: &'static str,
         /// What is limited, in the plural.
         what: &'static str,
         /// The most that it takes.

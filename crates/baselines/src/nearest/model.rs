@@ -37,12 +37,10 @@ impl NearestModel {
         let scaler = Scaler::fit(scaling, train);
         let values = scale(&scaler, train.rows());
         let model = Self::new(scaler, values, train.classes().to_vec(), Calibration::fit(&[]));
-        let (rows, units) = (model.rows(), train.units());
+        let (rows, kin) = (model.rows(), train.kin());
         let calibration = calibrate(train, |left_out| {
             let queries: Vec<_> = left_out.iter().map(|&row| rows[row]).collect();
-            model
-                .neighbours(&rows)
-                .scores(&queries, |query, row| units[left_out[query]] != units[row])
+            model.neighbours(&rows).scores(&queries, |query, row| kin[left_out[query]] != kin[row])
         });
         Ok(Self { calibration, ..model })
     }
@@ -101,6 +99,10 @@ fn scale(scaler: &Scaler, rows: &[&[f64]]) -> Vec<f64> {
 }
 
 impl Classifier for NearestModel {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
     fn columns(&self) -> usize {
         self.scaler.columns()
     }

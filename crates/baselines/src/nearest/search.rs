@@ -92,7 +92,7 @@ impl Neighbours<'_> {
     }
 }
 
-/// Calibrates on evenly spaced training rows, which `score` must judge without their own units.
+/// Calibrates on evenly spaced training rows, which `score` must judge without their own kin.
 pub(super) fn calibrate(
     train: &Subset,
     score: impl FnOnce(&[usize]) -> Vec<Scores>,

@@ -30,7 +30,8 @@ pub(super) fn predict_splits(
         train.expect_classes(1)?;
         let (classes, class_count) = (train.classes(), train.class_count());
         let neighbours = Neighbours { rows: train.rows(), classes, class_count, error };
-        let Some(matrix) = &matrix else {
+        // The matrix hides whole units, which is too much where a unit holds a class.
+        let Some(matrix) = matrix.as_ref().filter(|_| train.kin() == train.units()) else {
             return search(&neighbours, &all, train, test);
         };
         let minima = class_minima(matrix, count, train);
@@ -78,9 +79,9 @@ fn search(
     train: &Subset,
     test: &[usize],
 ) -> Result<Vec<Verdict>> {
-    let units = train.units();
+    let kin = train.kin();
     let calibration = calibrate(train, |rows| {
-        neighbours.scores(train.select(rows).rows(), |query, row| units[rows[query]] != units[row])
+        neighbours.scores(train.select(rows).rows(), |query, row| kin[rows[query]] != kin[row])
     });
     let batch_scores = |batch| neighbours.scores(all.select(batch).rows(), |_, _| true);
     verdicts(calibration, test.chunks(BATCH_ROWS).flat_map(batch_scores))

@@ -2,10 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use chromarank_learn::gram::{self, Duel, Duels, GramLearner, Products};
-use chromarank_learn::{
-    Calibration, Classifier, Dataset, Learner, Progress, Result, Scaling, Split, Subset, Verdict,
-};
+use chromarank_learn::gram::{self, Duel, Duels, GramLearner, Products, Rule};
+use chromarank_learn::{Calibration, Result, Scaling, Subset};
 use nalgebra::DMatrix;
 
 use super::pursuit::Pursuit;
@@ -38,9 +36,9 @@ impl Default for ConicPaper {
 }
 
 impl ConicPaper {
-    /// [`Learner::fit`], giving a model whose [`sections`](super::sections) can be read.
+    /// [`Learner::fit`](chromarank_learn::Learner::fit), giving a model whose [`sections`](super::sections) can be read.
     pub fn train(&self, train: &Subset) -> Result<PaperModel> {
-        gram::fit(self, train)
+        self.fit_model(train)
     }
 
     fn fit_rule(&self, gram: &Products, train: &Subset) -> Result<PaperRule> {
@@ -72,12 +70,12 @@ impl ConicPaper {
         let summary = pursuit.run(&centred)?;
 
         // Put back the pair's mean, so that the weights apply to the rows as the model keeps them.
-        let foci = pursuit.descriptors.each_ref().map(|d| d.focus.add_scalar(1.0 / count as f64));
-        let normals = pursuit.descriptors.each_ref().map(|descriptor| &descriptor.normal);
+        let foci = pursuit.drafts.each_ref().map(|d| d.focus.add_scalar(1.0 / count as f64));
+        let normals = pursuit.drafts.each_ref().map(|draft| &draft.normal);
         let scalars = [0, 1].map(|k| Scalars {
             focus_norm: foci[k].dot(&(&products * &foci[k])),
-            focus_ghost: pursuit.descriptors[k].focus_ghost,
-            offset: pursuit.descriptors[k].offset - normals[k].dot(&means),
+            focus_ghost: pursuit.drafts[k].focus_ghost,
+            offset: pursuit.drafts[k].offset - normals[k].dot(&means),
             eccentricity: pursuit.cross_hair.eccentricities[k],
         });
         let mut kept = rows.iter().enumerate().peekable();
@@ -122,25 +120,14 @@ impl GramLearner for ConicPaper {
         } else {
             Vec::new()
         };
+        let scores = folds.iter().map(|fold| {
+            let rest = train.complement(fold);
+            let rule = self.fit_rule(&gram.select(&rest, &rest), &train.select(&rest))?;
+            Ok(rule.scores(&gram.select(&rest, fold)))
+        });
         // A fold can be degenerate where the whole is not. The training rows then stand in.
-        let left_out =
-            gram::left_out_scores(gram, train, &folds, |gram, rest| self.fit_rule(gram, rest));
-        let calibration = gram::calibrate(&rule, gram, train, &left_out.unwrap_or_default());
+        let scores = scores.collect::<Result<Vec<_>>>().unwrap_or_default().concat();
+        let calibration = gram::calibrate(&rule, gram, train, &folds.concat(), scores);
         Ok((rule, calibration))
-    }
-}
-
-impl Learner for ConicPaper {
-    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
-        Ok(Box::new(self.train(train)?))
-    }
-
-    fn predict_splits(
-        &self,
-        data: &Dataset,
-        splits: &[Split],
-        progress: Progress,
-    ) -> Result<Vec<Vec<Verdict>>> {
-        gram::predict_splits(self, data, splits, progress)
     }
 }

@@ -4,7 +4,7 @@ use chromarank_learn::Result;
 use nalgebra::DMatrix;
 
 use super::start::start;
-use super::update::{Descriptor, Freedom};
+use super::update::{Draft, Freedom};
 use super::{ConicPaper, CrossHair, FitSummary};
 
 /// The margin, as a share of the range of all eccentricities.
@@ -15,11 +15,11 @@ const STEPS_A_CYCLE: usize = 4;
 
 const MAX_CYCLES: usize = 50;
 
-/// Two descriptors and their cross-hair, while they are learned.
+/// Two drafts and their cross-hair, while they are learned.
 pub(super) struct Pursuit<'a> {
     classes: &'a [usize],
     radius: f64,
-    pub(super) descriptors: [Descriptor; 2],
+    pub(super) drafts: [Draft; 2],
     pub(super) cross_hair: CrossHair,
 }
 
@@ -30,9 +30,9 @@ impl<'a> Pursuit<'a> {
         classes: &'a [usize],
         settings: &ConicPaper,
     ) -> Result<Self> {
-        let (descriptors, radius) = start(gram, classes, settings.normals, settings.directrices)?;
-        let cross_hair = CrossHair::fit(&points(&descriptors, classes));
-        Ok(Self { classes, radius, descriptors, cross_hair })
+        let (drafts, radius) = start(gram, classes, settings.normals, settings.directrices)?;
+        let cross_hair = CrossHair::fit(&points(&drafts, classes));
+        Ok(Self { classes, radius, drafts, cross_hair })
     }
 
     /// Updates until there is nothing more to gain.
@@ -62,20 +62,20 @@ impl<'a> Pursuit<'a> {
     /// Moves every misclassified point with one focus or directrix, and counts the moves.
     pub(super) fn step(&mut self, freedom: &Freedom, step: usize) -> usize {
         let (conic, is_focus) = (step % 2, step % STEPS_A_CYCLE < 2);
-        let all = points(&self.descriptors, self.classes).into_iter().flat_map(|point| point.0);
+        let all = points(&self.drafts, self.classes).into_iter().flat_map(|point| point.0);
         let (low, high) =
             all.fold((f64::MAX, f64::MIN), |(low, high), e| (low.min(e), high.max(e)));
         let mut moves = 0;
         for point in self.misclassified().into_iter().filter(|&point| freedom.movable[point]) {
             let target = self.target(point, conic, MARGIN * (high - low));
-            let descriptor = &mut self.descriptors[conic];
+            let draft = &mut self.drafts[conic];
             moves += usize::from(match is_focus {
-                true => descriptor.move_focus(freedom, point, target, self.radius),
-                false => descriptor.move_directrix(freedom, point, target),
+                true => draft.move_focus(freedom, point, target, self.radius),
+                false => draft.move_directrix(freedom, point, target),
             });
         }
         if moves > 0 {
-            let points = points(&self.descriptors, self.classes);
+            let points = points(&self.drafts, self.classes);
             // The old cross-hair may now lie in a cell too narrow for the search to consider.
             let old = CrossHair::at(self.cross_hair.eccentricities, &points);
             self.cross_hair =
@@ -85,14 +85,14 @@ impl<'a> Pursuit<'a> {
     }
 
     pub(super) fn misclassified(&self) -> Vec<usize> {
-        let points = points(&self.descriptors, self.classes);
+        let points = points(&self.drafts, self.classes);
         (0..points.len()).filter(|&j| self.cross_hair.class(points[j].0) != points[j].1).collect()
     }
 
     /// The eccentricity under one conic that puts a point right by a margin (section 3.2).
     fn target(&self, point: usize, conic: usize, margin: f64) -> f64 {
         let centres = self.cross_hair.eccentricities;
-        let offset = |k: usize| self.descriptors[k].eccentricity(point) - centres[k];
+        let offset = |k: usize| self.drafts[k].eccentricity(point) - centres[k];
         let rival = offset(1 - conic).abs();
         let reach =
             if self.classes[point] == conic { (rival - margin).max(0.0) } else { rival + margin };
@@ -101,7 +101,7 @@ impl<'a> Pursuit<'a> {
 }
 
 /// Each point in eccentricity space, with its class.
-fn points(descriptors: &[Descriptor; 2], classes: &[usize]) -> Vec<([f64; 2], usize)> {
-    let at = |point| descriptors.each_ref().map(|descriptor| descriptor.eccentricity(point));
+fn points(drafts: &[Draft; 2], classes: &[usize]) -> Vec<([f64; 2], usize)> {
+    let at = |point| drafts.each_ref().map(|draft| draft.eccentricity(point));
     classes.iter().enumerate().map(|(point, &class)| (at(point), class)).collect()
 }

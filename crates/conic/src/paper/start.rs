@@ -6,13 +6,11 @@
 use chromarank_learn::maths::{add_to_diagonal, solve};
 use chromarank_learn::{Error, Result};
 use nalgebra::{DMatrix, DVector};
-use strum::{Display, EnumString, VariantNames};
 
-use super::update::Descriptor;
+use super::update::Draft;
 
 /// The first direction of the directrices' normals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Normals {
     /// The Fisher direction, with the total variance as its ridge.
     #[default]
@@ -22,8 +20,7 @@ pub enum Normals {
 }
 
 /// The first position of the directrices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Directrices {
     /// Each lies `R` outside the data, on the side away from its own class.
     #[default]
@@ -32,13 +29,13 @@ pub enum Directrices {
     Centre,
 }
 
-/// The two starting descriptors for a centred Gram matrix and classes of 0 or 1, and `R`.
+/// The two starting drafts for a centred Gram matrix and classes of 0 or 1, and `R`.
 pub(super) fn start(
     gram: &DMatrix<f64>,
     classes: &[usize],
     normals: Normals,
     directrices: Directrices,
-) -> Result<([Descriptor; 2], f64)> {
+) -> Result<([Draft; 2], f64)> {
     let (count, trace) = (classes.len(), gram.trace());
     if trace <= 1e-20 {
         return Err(Error::Training("two classes consist of the same one row".into()));
@@ -59,23 +56,23 @@ pub(super) fn start(
         Normals::Means => axis.clone(),
         Normals::Fisher => unit(&ridge_solve(gram, trace / count as f64, difference)?),
     };
-    let radius = Descriptor::squared_radii(gram, &centre).max().sqrt();
+    let radius = Draft::squared_radii(gram, &centre).max().sqrt();
     let along = gram * &normal;
     let at_centre = along.dot(&centre);
     let clearance = match directrices {
         Directrices::Outside => along.add_scalar(-at_centre).amax() + radius,
         Directrices::Centre => 0.0,
     };
-    let descriptors = [1.0, -1.0].map(|side| {
+    let drafts = [1.0, -1.0].map(|side| {
         let focus = &centre + &axis * (side * radius);
-        Descriptor::new(gram, focus, &normal * side, clearance - side * at_centre)
+        Draft::new(gram, focus, &normal * side, clearance - side * at_centre)
     });
-    Ok((descriptors, radius))
+    Ok((drafts, radius))
 }
 
 /// `(G + ridge I)⁻¹ b`.
 fn ridge_solve(gram: &DMatrix<f64>, ridge: f64, b: DVector<f64>) -> Result<DVector<f64>> {
     let mut system = gram.clone();
     add_to_diagonal(&mut system, ridge);
-    Ok(solve(&system, DMatrix::from_column_slice(b.len(), 1, b.as_slice()))?.column(0).into())
+    Ok(solve(system, DMatrix::from_column_slice(b.len(), 1, b.as_slice()))?.column(0).into())
 }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::pursuit::Pursuit;
-use super::update::{Descriptor, Freedom};
+use super::update::{Draft, Freedom};
 use super::{ConicPaper, Directrices, Normals};
 
 /// A start that makes many errors, so that there is something to update.
@@ -22,21 +22,18 @@ fn points(count: usize, dimensions: usize, seed: u64) -> DMatrix<f64> {
     points.map_with_location(|row, _, value| value - mean[row]).insert_row(dimensions, 0.0)
 }
 
-/// A descriptor's focus and normal as explicit vectors.
-fn explicit(points: &DMatrix<f64>, descriptor: &Descriptor) -> [DVector<f64>; 2] {
-    let (mut focus, mut normal) = (points * &descriptor.focus, points * &descriptor.normal);
-    focus[points.nrows() - 1] = descriptor.focus_ghost;
-    normal[points.nrows() - 1] = descriptor.normal_ghost;
+/// A draft's focus and normal as explicit vectors.
+fn explicit(points: &DMatrix<f64>, draft: &Draft) -> [DVector<f64>; 2] {
+    let (mut focus, mut normal) = (points * &draft.focus, points * &draft.normal);
+    focus[points.nrows() - 1] = draft.focus_ghost;
+    normal[points.nrows() - 1] = draft.normal_ghost;
     [focus, normal]
 }
 
 /// Each point's distance to the focus, and to the directrix.
-fn distances(points: &DMatrix<f64>, descriptor: &Descriptor) -> Vec<(f64, f64)> {
-    let [focus, normal] = explicit(points, descriptor);
-    points
-        .column_iter()
-        .map(|x| ((x - &focus).norm(), descriptor.offset + x.dot(&normal)))
-        .collect()
+fn distances(points: &DMatrix<f64>, draft: &Draft) -> Vec<(f64, f64)> {
+    let [focus, normal] = explicit(points, draft);
+    points.column_iter().map(|x| ((x - &focus).norm(), draft.offset + x.dot(&normal))).collect()
 }
 
 /// A sphere within the subspace through its centre that is orthogonal to `normals`.
@@ -87,7 +84,7 @@ proptest! {
         let gram = points.transpose() * &points;
         let classes: Vec<usize> = (0..count).map(|point| point % 2).collect();
         let freedom = Freedom::new(&gram).unwrap();
-        let [mut conic, _] = Pursuit::start(&gram, &classes, &ConicPaper::default()).unwrap().descriptors;
+        let [mut conic, _] = Pursuit::start(&gram, &classes, &ConicPaper::default()).unwrap().drafts;
         let x = |point: usize| -> DVector<f64> { points.column(point).into() };
         for (j, factor) in factors.into_iter().enumerate() {
             let others = || (0..count).filter(|&other| other != j);
@@ -128,7 +125,7 @@ proptest! {
         prop_assert!(freedom.movable.iter().all(|&movable| movable == (count <= dimensions + 1)));
         let mut pursuit = Pursuit::start(&gram, &classes, &poor_start()).unwrap();
         let eccentricities = |pursuit: &Pursuit| {
-            let all = pursuit.descriptors.iter().flat_map(|conic| distances(&points, conic));
+            let all = pursuit.drafts.iter().flat_map(|conic| distances(&points, conic));
             all.map(|(radius, height)| radius / height).collect::<Vec<_>>()
         };
         for step in 0..8 {

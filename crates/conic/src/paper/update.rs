@@ -47,7 +47,7 @@ impl Freedom {
 
 /// One class's focus and directrix, as weights on the centred rows that sum to zero.
 #[derive(Clone, Debug)]
-pub(super) struct Descriptor {
+pub(super) struct Draft {
     pub(super) focus: DVector<f64>,
     pub(super) focus_ghost: f64,
     pub(super) normal: DVector<f64>,
@@ -59,7 +59,7 @@ pub(super) struct Descriptor {
     heights: DVector<f64>,
 }
 
-impl Descriptor {
+impl Draft {
     pub(super) fn new(
         gram: &DMatrix<f64>,
         focus: DVector<f64>,

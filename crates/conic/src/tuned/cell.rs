@@ -32,11 +32,6 @@ impl Cell {
         self.kernel
     }
 
-    /// The ridge, relative to the total variance.
-    pub fn ridge(&self) -> f64 {
-        self.ridge
-    }
-
     /// The weight of each class's own scatter.
     pub fn alpha(&self) -> f64 {
         self.alpha

@@ -15,9 +15,13 @@
 //! With `A = 0` all classes share one `H`. Otherwise Woodbury's identity gives
 //! `H_k = H + Q_k' Q_k`, where `Q_k` has one row for each member of the class.
 
+use std::ops::Range;
+
 use chromarank_learn::Result;
 use chromarank_learn::gram::Products;
-use chromarank_learn::maths::{add_to_diagonal, cholesky, inverse, product, solve_lower};
+use chromarank_learn::maths::{
+    add_product, add_to_diagonal, cholesky, inverse, product, solve_lower,
+};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -35,20 +39,22 @@ impl<'a> System<'a> {
     /// `members` lists the rows of each class.
     pub(super) fn new(gram: &DMatrix<f64>, members: &'a [Vec<usize>], lambda: f64) -> Result<Self> {
         let (rows, classes) = (gram.nrows(), members.len());
-        let mut ridged = gram.clone();
-        add_to_diagonal(&mut ridged, lambda);
-        let precision = inverse(&ridged)?;
-        drop(ridged);
-        let sums = class_sums(&precision, members);
-        let corner = inverse(&class_sums(&sums.transpose(), members))?;
-        let border = product(&sums, &corner);
-        let mut whole = DMatrix::zeros(rows + classes, rows + classes);
-        whole
-            .view_mut((0, 0), (rows, rows))
-            .copy_from(&(precision - product(&border, &sums.transpose())));
-        whole.view_mut((0, rows), (rows, classes)).copy_from(&border);
-        whole.view_mut((rows, 0), (classes, rows)).tr_copy_from(&border);
-        whole.view_mut((rows, rows), (classes, classes)).copy_from(&-corner);
+        // `H` is `P = (G + λI)⁻¹`, padded with zeros, less `U (Y'PY)⁻¹ U'` with `U = [PY; -I]`.
+        let order = rows + classes;
+        let mut padded = Vec::with_capacity(order * order);
+        for column in gram.as_slice().chunks(rows) {
+            padded.extend_from_slice(column);
+            padded.resize(padded.len() + classes, 0.0);
+        }
+        padded.resize(order * order, 0.0);
+        let mut padded = DMatrix::from_vec(order, order, padded);
+        add_to_diagonal(&mut padded, lambda);
+        let mut whole = inverse(padded)?;
+        whole.columns_mut(rows, classes).fill(0.0);
+        let mut sums = class_sums(&whole, members);
+        let corner = inverse(class_sums(&sums.rows(0, rows).transpose(), members))?;
+        sums.rows_mut(rows, classes).fill_diagonal(-1.0);
+        add_product(&mut whole, &product(&sums, &-corner), &sums);
         Ok(Self { members, lambda, inverse: whole })
     }
 
@@ -74,7 +80,7 @@ impl<'a> System<'a> {
         let mut core = -rows.select_columns(members);
         let relief = self.lambda - self.own_lambda(alpha);
         add_to_diagonal(&mut core, 1.0 / relief);
-        Ok(solve_lower(&cholesky(&core)?, rows))
+        Ok(solve_lower(&cholesky(core)?, rows))
     }
 
     /// The distances for new rows.
@@ -91,14 +97,21 @@ impl<'a> System<'a> {
         };
         let shaped = if alpha > 0.0 { classes } else { 0 };
         Ok(Metric {
-            shared: self.inverse.view((0, 0), (rows, rows)).into(),
+            shared: top_rows(&self.inverse, rows, 0..rows),
             foci: Affine {
-                weights: self.inverse.view((0, rows), (rows, classes)).into(),
+                weights: top_rows(&self.inverse, rows, rows..rows + classes),
                 offsets: (0..classes).map(offset).collect(),
             },
             shapes: (0..shaped).into_par_iter().map(shape).collect::<Result<_>>()?,
         })
     }
+}
+
+/// The first `rows` of some columns.
+fn top_rows(matrix: &DMatrix<f64>, rows: usize, columns: Range<usize>) -> DMatrix<f64> {
+    let pieces: Vec<_> =
+        columns.map(|at| &matrix.as_slice()[at * matrix.nrows()..][..rows]).collect();
+    DMatrix::from_vec(rows, pieces.len(), pieces.concat())
 }
 
 /// `matrix Y`: the sum of each class's columns.

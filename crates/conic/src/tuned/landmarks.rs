@@ -45,20 +45,28 @@ pub(super) struct Landmarks {
 }
 
 impl Landmarks {
+    /// The unit vectors, if they give the exact solution in less room than that many rows would.
+    pub(super) fn axes(scaler: &Scaler, classes: usize, cell: Cell, rows: usize) -> Option<Self> {
+        let (columns, shapes) = (scaler.columns(), if cell.alpha > 0.0 { classes } else { 1 });
+        (cell.kernel == Kernel::Linear && shapes * columns * columns <= rows * rows).then(|| Self {
+            basis: Basis::axes(scaler.clone()),
+            gram: DMatrix::identity(columns, columns),
+            of_class: vec![0..columns; classes],
+        })
+    }
+
     /// At most about `limit` landmarks for these rows.
     pub(super) fn new(scaler: Scaler, train: &Subset, cell: Cell, limit: usize, seed: u64) -> Self {
-        let (columns, classes) = (train.columns(), train.class_count());
-        let shapes = if cell.alpha > 0.0 { classes } else { 1 };
-        if cell.kernel == Kernel::Linear && shapes * columns * columns <= limit * limit {
-            let gram = DMatrix::identity(columns, columns);
-            return Self { basis: Basis::axes(scaler), gram, of_class: vec![0..columns; classes] };
+        let classes = train.class_count();
+        if let Some(axes) = Self::axes(&scaler, classes, cell, limit) {
+            return axes;
         }
         let mut rows = train.sample(limit, seed);
         rows.sort_by_key(|&row| train.classes()[row]);
         let chosen = train.select(&rows);
         let first = |class: usize| chosen.classes().partition_point(|&other| other < class);
         let mut gram =
-            Products::gram(&scaler, chosen.rows()).through(cell.kernel).into_owned().values;
+            Products::gram::<f64>(&scaler, chosen.rows()).into_kernel(cell.kernel).values;
         let jitter = JITTER * gram.diagonal().mean();
         add_to_diagonal(&mut gram, jitter);
         let of_class = (0..classes).map(|class| first(class)..first(class + 1)).collect();
@@ -85,8 +93,7 @@ impl Landmarks {
                 factors.push(factor(columns, own)?);
             }
         }
-        let weights = inverse(&system)? * lambda;
-        drop(system);
+        let weights = inverse(system)? * lambda;
         let means = DMatrix::from_columns(&means);
         let pulls = product(&weights, &means);
         let offsets =
@@ -96,14 +103,14 @@ impl Landmarks {
             let weighted = product(&weights, &factor);
             let mut core = transposed_product(&factor, &weighted);
             add_to_diagonal(&mut core, softness);
-            let rows = solve_lower(&cholesky(&core)?, weighted.transpose());
+            let rows = solve_lower(&cholesky(core)?, weighted.transpose());
             let offsets: DVector<f64> = &rows * mean;
             Ok(Affine { offsets: (-offsets).data.into(), weights: rows.transpose() })
         };
         let shapes =
             factors.into_iter().zip(means.column_iter()).map(shape).collect::<Result<_>>()?;
         Ok(Metric {
-            shared: inverse(&self.gram)? - weights,
+            shared: inverse(self.gram.clone())? - weights,
             foci: Affine { weights: pulls, offsets },
             shapes,
         })
@@ -125,7 +132,7 @@ impl Landmarks {
             tasks.zip(block.par_chunks(TASK_ROWS)).for_each(|(values, rows)| {
                 let products = self.basis.products(rows);
                 values[..height * rows.len()]
-                    .copy_from_slice(products.through(kernel).values.as_slice());
+                    .copy_from_slice(products.into_kernel(kernel).values.as_slice());
             });
             let count = block.len() as f64;
             let own_mean = values.column_sum() / count;
@@ -145,5 +152,5 @@ fn factor(rows: DMatrix<f64>, own: Range<usize>) -> Result<DMatrix<f64>> {
     let mut corner: DMatrix<f64> = rows.columns_range(own).into();
     let jitter = 1e-12 * corner.trace() + f64::MIN_POSITIVE.sqrt();
     add_to_diagonal(&mut corner, jitter);
-    Ok(solve_lower(&cholesky(&corner)?, rows).transpose())
+    Ok(solve_lower(&cholesky(corner)?, rows).transpose())
 }

@@ -1,10 +1,7 @@
 //! The settings of `conic`, and the choice between its exact and its many-rows solution.
 
 use chromarank_learn::gram::{self, Basis, GramLearner, Model, Products};
-use chromarank_learn::{
-    Calibration, Classifier, Dataset, Error, KernelKind, Learner, Progress, Result, Scaler,
-    Scaling, Split, Subset, Verdict,
-};
+use chromarank_learn::{Calibration, Error, KernelKind, Result, Scaler, Scaling, Subset};
 
 use super::exact::System;
 use super::landmarks::Landmarks;
@@ -40,7 +37,7 @@ pub struct Conic {
 }
 
 impl Conic {
-    /// [`Learner::fit`], giving a model whose type is known.
+    /// [`Learner::fit`](chromarank_learn::Learner::fit), giving a model whose type is known.
     pub fn train(&self, train: &Subset) -> Result<ConicModel> {
         if train.rows().len() > Self::MAX_ROWS {
             return self.train_on_landmarks(train, Self::MAX_ROWS);
@@ -48,17 +45,22 @@ impl Conic {
         let plain = self.scaler(train)?;
         let weighting = self.weighting(&plain, train);
         let scaler = weighting.as_ref().map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
-        let gram = Products::gram(&scaler, train.rows());
-        let (rule, calibration) = match weighting {
-            None => self.fit_gram(&gram, train)?,
-            Some(weighting) => {
-                // The weights have seen every label, so the closed form would be optimistic.
-                let cell = self.cell_for(&gram, train)?;
-                let metric = System::of_cell(&gram, &train.members(), cell)?.metric(cell.alpha)?;
-                ConicRule::new(cell, metric).calibrated(&weighting.left_out(&plain, train, cell)?)
-            }
+        let gram = Products::gram::<f64>(&scaler, train.rows());
+        let (cell, members) = (self.cell_for(&gram, train)?, train.members());
+        let system = System::of_cell(&gram, &members, cell)?;
+        drop(gram);
+        let left_out = match weighting {
+            None => LeaveOut::new(train).run(&system, cell.alpha)?,
+            // The weights have seen every label, so the closed form would be optimistic.
+            Some(weighting) => weighting.left_out(&plain, train, cell)?,
         };
-        Ok(Model::new(Basis::new(scaler, train.rows()), rule, calibration))
+        let (metric, basis) =
+            match Landmarks::axes(&scaler, members.len(), cell, train.rows().len() / 4) {
+                Some(axes) => (axes.metric(train, cell, system.lambda)?, axes.basis),
+                None => (system.metric(cell.alpha)?, Basis::new(scaler, train.rows())),
+            };
+        let (rule, calibration) = ConicRule::new(cell, metric).calibrated(&left_out);
+        Ok(Model::new(basis, rule, calibration))
     }
 
     /// Trains as for many rows, with about this many landmarks, up to 4,000.
@@ -74,7 +76,7 @@ impl Conic {
         let scaler =
             self.weighting(&plain, &rest).map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
         let sample = rest.select(&rest.sample(TUNING_ROWS, self.seed));
-        let gram = Products::gram(&scaler, sample.rows());
+        let gram = Products::gram::<f64>(&scaler, sample.rows());
         let cell = self.cell_for(&gram, &sample)?;
         let lambda = cell.ridge * gram.through(cell.kernel).variance();
         let landmarks =
@@ -101,7 +103,7 @@ impl Conic {
     /// Columns are not weighted.
     pub fn left_out_distances(&self, train: &Subset) -> Result<Vec<(usize, Vec<f64>)>> {
         gram::expect_trainable(self, train)?;
-        let gram = Products::gram(&self.scaler(train)?, train.rows());
+        let gram = Products::gram::<f64>(&self.scaler(train)?, train.rows());
         let (cell, members) = (self.cell_for(&gram, train)?, train.members());
         let leave_out = LeaveOut::new(train);
         let squares = leave_out.run(&System::of_cell(&gram, &members, cell)?, cell.alpha)?;
@@ -121,19 +123,15 @@ impl Conic {
     }
 
     fn cell_for(&self, gram: &Products, train: &Subset) -> Result<Cell> {
+        let choose = |gram: &Products, train: &Subset| {
+            search::choose(gram, train, self.kernel, self.start.unwrap_or(Cell::PLAIN))
+        };
         match self.cell {
             Some(cell) => Ok(cell),
-            None if train.rows().len() <= TUNING_ROWS => {
-                search::choose(gram, train, self.kernel, self.start.unwrap_or(Cell::PLAIN))
-            }
+            None if train.rows().len() <= TUNING_ROWS => choose(gram, train),
             None => {
                 let rows = train.sample(TUNING_ROWS, self.seed);
-                search::choose(
-                    &gram.select(&rows, &rows),
-                    &train.select(&rows),
-                    self.kernel,
-                    self.start.unwrap_or(Cell::PLAIN),
-                )
+                choose(&gram.select(&rows, &rows), &train.select(&rows))
             }
         }
     }
@@ -142,7 +140,7 @@ impl Conic {
 fn expect_few_classes(train: &Subset) -> Result<()> {
     match train.class_count() {
         ..=MAX_CLASSES => Ok(()),
-        found => Err(Error::Limit { learner: NAME, what: "classes", limit: MAX_CLASSES, found }),
+        found => Err(Error::Limit { subject: NAME, what: "classes", limit: MAX_CLASSES, found }),
     }
 }
 
@@ -166,19 +164,8 @@ impl GramLearner for Conic {
         let left_out = leave_out.run(&system, cell.alpha)?;
         Ok(ConicRule::new(cell, system.metric(cell.alpha)?).calibrated(&left_out))
     }
-}
 
-impl Learner for Conic {
-    fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
-        Ok(Box::new(self.train(train)?))
-    }
-
-    fn predict_splits(
-        &self,
-        data: &Dataset,
-        splits: &[Split],
-        progress: Progress,
-    ) -> Result<Vec<Vec<Verdict>>> {
-        gram::predict_splits(self, data, splits, progress)
+    fn fit_model(&self, train: &Subset) -> Result<ConicModel> {
+        self.train(train)
     }
 }

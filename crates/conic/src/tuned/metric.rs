@@ -7,7 +7,7 @@
 //! The exact and the landmark solution both take this form.
 
 use chromarank_learn::gram::Products;
-use chromarank_learn::maths::{Combine, pairwise};
+use chromarank_learn::maths::{Combine, pairwise, quadratic_forms};
 use chromarank_learn::{Result, Stored};
 use nalgebra::DMatrix;
 
@@ -50,11 +50,11 @@ impl Metric {
         let apply = |weights: &DMatrix<f64>| {
             pairwise(Combine::Product, weights.as_slice(), products.values.as_slice(), rows)
         };
-        let (shared, foci) = (apply(&self.shared), apply(&self.foci.weights));
+        let shared = quadratic_forms(self.shared.as_slice(), products.values.as_slice(), rows);
+        let foci = apply(&self.foci.weights);
         let shapes: Vec<_> = self.shapes.iter().map(|shape| apply(&shape.weights)).collect();
         let distances = |(query, norm): (usize, &f64)| {
-            let terms = shared[query * rows..].iter().zip(products.query(query));
-            let common = norm - terms.map(|(a, b)| a * b).sum::<f64>();
+            let common = norm - shared[query];
             let foci = foci[query * classes..].iter().zip(&self.foci.offsets);
             let mut squares: Vec<f64> = foci.map(|(b, c)| common - 2.0 * b - c).collect();
             for ((square, shape), values) in squares.iter_mut().zip(&self.shapes).zip(&shapes) {

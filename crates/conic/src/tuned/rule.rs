@@ -24,6 +24,7 @@ pub struct ConicRule {
     pub(super) metric: Metric,
     /// The median squared distance of each class's left-out rows.
     typical: Vec<f64>,
+    /// The cell was chosen by it, so it is optimistic.
     left_out_accuracy: Option<f64>,
 }
 
@@ -69,11 +70,6 @@ impl ConicRule {
     /// The setting that was chosen or given.
     pub fn cell(&self) -> Cell {
         self.cell
-    }
-
-    /// The accuracy on left-out training rows. The cell was chosen by it, so it is optimistic.
-    pub fn left_out_accuracy(&self) -> Option<f64> {
-        self.left_out_accuracy
     }
 
     pub(super) fn squared_distances(&self, products: &Products) -> Vec<Vec<f64>> {

@@ -6,8 +6,8 @@
 //! so inner folds decide, with the weights fitted again in each.
 
 use chromarank_learn::gram::Products;
+use chromarank_learn::maths::Real;
 use chromarank_learn::{Result, Scaler, Subset};
-use nalgebra::DMatrix;
 
 use super::Cell;
 use super::exact::System;
@@ -17,6 +17,9 @@ const FOLDS: usize = 5;
 
 /// Rows enough to see whether weights help.
 const TRIAL_ROWS: usize = 240;
+
+/// Left-out rows enough to calibrate on, unless that leaves a class fewer than the second number.
+const CALIBRATION_ROWS: (usize, usize) = (300, 10);
 
 /// Keeps `F` finite for a column that is constant within each class.
 const WITHIN_FLOOR: f64 = 1e-3;
@@ -60,34 +63,47 @@ impl Weighting {
     pub(super) fn left_out(self, scaler: &Scaler, train: &Subset, cell: Cell) -> Result<LeftOut> {
         match self.trial {
             Some(trial) if cell == Cell::PLAIN => Ok(trial),
-            _ => Folds::new(scaler, train, self.seed).left_out_weighted(cell),
+            _ => {
+                let mut folds = Folds::new(scaler, train, self.seed);
+                let (in_all, in_each) = CALIBRATION_ROWS;
+                let smallest = train.members().iter().map(Vec::len).min().unwrap_or(1);
+                let needed = |wanted: usize, rows: usize| (wanted * FOLDS).div_ceil(rows);
+                folds
+                    .held_out
+                    .truncate(needed(in_all, train.rows().len()).max(needed(in_each, smallest)));
+                folds.left_out_weighted(cell)
+            }
         }
     }
 }
 
-/// Scaled rows, one a matrix column, and the inner folds of them.
+/// Scaled rows, and the inner folds of them.
 struct Folds<'a> {
     train: &'a Subset<'a>,
-    scaled: DMatrix<f64>,
+    scaled: Vec<f32>,
     held_out: Vec<Vec<usize>>,
 }
 
 impl<'a> Folds<'a> {
     fn new(scaler: &Scaler, train: &'a Subset<'a>, seed: u64) -> Self {
-        let mut scaled = DMatrix::zeros(train.columns(), train.rows().len());
-        for (row, scaled) in
-            train.rows().iter().zip(scaled.as_mut_slice().chunks_mut(train.columns()))
-        {
-            scaler.scale(row, 0, scaled);
+        let mut scaled = Vec::with_capacity(train.rows().len() * train.columns());
+        let mut values = vec![0.0; train.columns()];
+        for row in train.rows() {
+            scaler.scale(row, 0, &mut values);
+            scaled.extend(values.iter().map(|&value| value as f32));
         }
         Self { train, scaled, held_out: train.inner_folds(FOLDS, seed) }
+    }
+
+    fn row(&self, row: usize) -> &[f32] {
+        &self.scaled[row * self.train.columns()..][..self.train.columns()]
     }
 
     fn left_out_weighted(&self, cell: Cell) -> Result<LeftOut> {
         self.left_out(cell, |rest| {
             let mut sums = Sums::new(self.train);
             for &row in rest {
-                sums.add(self.scaled.column(row).as_slice(), self.train.classes()[row]);
+                sums.add(self.row(row), self.train.classes()[row]);
             }
             self.gram(&sums.weights())
         })
@@ -101,16 +117,17 @@ impl<'a> Folds<'a> {
             let (gram, members) = (gram(&rest), self.train.select(&rest).members());
             let metric =
                 System::of_cell(&gram.select(&rest, &rest), &members, cell)?.metric(cell.alpha)?;
-            let squares = metric.squared_distances(&gram.select(&rest, fold).through(cell.kernel));
+            let squares =
+                metric.squared_distances(&gram.select(&rest, fold).into_kernel(cell.kernel));
             left_out.extend(self.train.select(fold).label(squares));
         }
         Ok(left_out)
     }
 
     fn gram(&self, weights: &[f64]) -> Products {
-        Products::of_panels(self.scaled.ncols(), weights.len(), |row, start, values| {
-            let weighted =
-                self.scaled.column(row).data.into_slice()[start..].iter().zip(&weights[start..]);
+        let weights: Vec<f32> = weights.iter().map(|&weight| weight as f32).collect();
+        Products::of_panels(self.train.rows().len(), weights.len(), |row, start, values| {
+            let weighted = self.row(row)[start..].iter().zip(&weights[start..]);
             values.iter_mut().zip(weighted).for_each(|(value, (x, weight))| *value = x * weight);
         })
     }
@@ -129,11 +146,12 @@ impl Sums {
         Self { counts: vec![0.0; classes], of_class: vec![squares.clone(); classes], squares }
     }
 
-    fn add(&mut self, row: &[f64], class: usize) {
+    fn add(&mut self, row: &[impl Real], class: usize) {
         self.counts[class] += 1.0;
-        for ((sum, square), value) in
+        for ((sum, square), &value) in
             self.of_class[class].iter_mut().zip(&mut self.squares).zip(row)
         {
+            let value: f64 = value.into();
             *sum += value;
             *square += value * value;
         }

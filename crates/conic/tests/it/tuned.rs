@@ -140,6 +140,25 @@ fn many_rows_take_the_primal_form_by_themselves() {
 }
 
 #[test]
+fn a_tall_table_keeps_no_rows_and_has_the_same_distances() {
+    let data = synthetic::clouds(200, 6, 3, 3.0, 1).unwrap();
+    for alpha in [0.0, 0.3] {
+        let model = fixed(Kernel::Linear, alpha).train(&data.all()).unwrap();
+        assert_eq!(model.basis().rows(), 6);
+        assert_defined(&model, &data.all(), &data.all().members(), 1e-4);
+    }
+}
+
+#[test]
+fn landmarks_flag_one_ordinary_row_in_twenty() {
+    let [train, test] = [1, 2].map(|seed| synthetic::clouds(3000, 30, 60, 8.0, seed).unwrap());
+    let learner = fixed(Kernel::Rbf { gamma: 0.25 }, 0.0);
+    let answers = learner.train_on_landmarks(&train.all(), 300).unwrap().predict(test.samples());
+    let flagged = answers.unwrap().iter().filter(|answer| answer.unknown()).count();
+    assert!((30..300).contains(&flagged), "{flagged} of 3000");
+}
+
+#[test]
 fn tuning_finds_a_curved_boundary() {
     let ring = |seed| {
         let samples = synthetic::clouds(300, 2, 1, 0.0, seed).unwrap().samples().clone();

@@ -27,7 +27,11 @@ impl<'a> Samples<'a> {
             let count = values.len();
             return Err(Error::Shape(format!("{count} values do not fill rows of {columns}")));
         }
-        match values.iter().position(|value| value.is_nan() || value.abs() > MAX_MAGNITUDE) {
+        let is_valid = |value: &f64| value.abs() <= MAX_MAGNITUDE;
+        // A fold vectorises, where a search would not.
+        let suspects =
+            if values.iter().fold(true, |all, v| all & is_valid(v)) { &[] } else { &values[..] };
+        match suspects.iter().position(|value| !is_valid(value)) {
             Some(at) => {
                 Err(Error::Value { row: at / columns, column: at % columns, value: values[at] })
             }
@@ -73,11 +77,6 @@ impl<'a> Samples<'a> {
     /// All values, row after row.
     pub fn values(&self) -> &[f64] {
         &self.values
-    }
-
-    /// The same matrix, borrowed.
-    pub fn view(&self) -> Samples<'_> {
-        Samples { values: Cow::Borrowed(&self.values), columns: self.columns }
     }
 
     /// Fails unless there are exactly this many columns.

@@ -70,7 +70,9 @@ impl Split {
             return Err(Error::Split("the test set is empty".into()));
         }
         match originals(data).missing_class(&test) {
-            Some(name) => Err(Error::Split(format!("class {name:?} is only in the test set"))),
+            Some(name) => Err(Error::Split(format!(
+                "class {name:?} is only in the test set; to try unknown classes, train a model and predict them"
+            ))),
             None => Ok(Self { test, rows: data.rows() }),
         }
     }

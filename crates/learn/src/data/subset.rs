@@ -1,6 +1,6 @@
 //! The rows that a learner may see.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -107,30 +107,33 @@ impl<'a> Subset<'a> {
         }
     }
 
-    /// The sets of rows that a learner may leave out, one at a time, to judge itself.
+    /// For each row, a number that it shares with the rows that must be left out with it.
     ///
-    /// They are the units. A unit that holds a whole class cannot be left out, so it falls apart
-    /// into samples, each with its duplicates and copies. If one of those is still a whole class,
-    /// it is not listed.
+    /// Those are its unit. But a unit that holds a whole class cannot be left out, so it falls
+    /// apart into samples, each with its duplicates and copies.
+    pub fn kin(&self) -> Vec<usize> {
+        let broken = self.classes_within(&self.units);
+        let kin = |(unit, twin): (&usize, &usize)| *if broken.contains(unit) { twin } else { unit };
+        self.units.iter().zip(&self.twins).map(kin).collect()
+    }
+
+    /// The sets of [kin](Self::kin) that a learner may leave out, one at a time, to judge itself.
+    /// One that is a whole class is not listed.
     pub fn leave_outs(&self) -> Vec<Vec<usize>> {
-        let sizes: Vec<usize> = self.members().iter().map(Vec::len).collect();
-        let mut counts = vec![0; sizes.len()];
-        let mut holds_a_class = |rows: &[usize]| {
-            rows.iter().for_each(|&row| counts[self.classes[row]] += 1);
-            let whole =
-                rows.iter().any(|&row| counts[self.classes[row]] == sizes[self.classes[row]]);
-            rows.iter().for_each(|&row| counts[self.classes[row]] = 0);
-            whole
-        };
-        let mut sets = Vec::new();
-        for unit in partition(0..self.rows.len(), &self.units) {
-            if holds_a_class(&unit) {
-                sets.extend(partition(unit, &self.twins).into_iter().filter(|s| !holds_a_class(s)));
-            } else {
-                sets.push(unit);
-            }
-        }
+        let kin = self.kin();
+        let mut sets = partition(0..kin.len(), &kin);
+        let needed = self.classes_within(&kin);
+        sets.retain(|rows| !needed.contains(&kin[rows[0]]));
         sets
+    }
+
+    /// The keys that all rows of some class share.
+    fn classes_within(&self, keys: &[usize]) -> BTreeSet<usize> {
+        let shared = |rows: &Vec<usize>| {
+            let key = keys[*rows.first()?];
+            rows.iter().all(|&row| keys[row] == key).then_some(key)
+        };
+        self.members().iter().filter_map(shared).collect()
     }
 
     /// The held-out rows of at most `folds` stratified folds of the [leave-outs](Self::leave_outs).

@@ -34,7 +34,7 @@ impl<const W: usize, const C: usize> Duels<W, C> {
     ) -> Result<Self> {
         let (found, limit) = (train.class_count(), MAX_CLASSES);
         if found > limit {
-            return Err(Error::Limit { learner: "one against one", what: "classes", limit, found });
+            return Err(Error::Limit { subject: "one against one", what: "classes", limit, found });
         }
         let (members, pairs) = (train.members(), pairs(found).collect::<Vec<_>>());
         let duels: Vec<_> = pairs.par_iter().map(|&[a, b]| fit(&members[a], &members[b])).collect();

@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
+use crate::maths::decay;
 use crate::{Error, Result};
 
 const MAX_DEGREE: u8 = 6;
@@ -65,13 +68,24 @@ impl Kernel {
         }
     }
 
-    /// The kernel of two rows, from their inner product and the sum of their squared norms.
-    pub(super) fn of(self, product: f64, norms: f64) -> f64 {
+    /// Turns one row's inner products with others into kernel values, given their squared norms.
+    pub(super) fn apply(self, products: &mut [f64], norm: f64, others: &[f64]) {
         match self {
-            Self::Linear => product,
-            Self::Polynomial { degree } => (1.0 + product).powi(degree.into()),
-            Self::Rbf { gamma } => (-gamma * (norms - 2.0 * product).max(0.0)).exp(),
+            Self::Linear => {}
+            Self::Polynomial { degree } => {
+                products.iter_mut().for_each(|value| *value = (1.0 + *value).powi(degree.into()))
+            }
+            Self::Rbf { gamma } => {
+                dispatch!(Level::new(), simd => radial(simd, gamma, products, norm, others))
+            }
         }
+    }
+}
+
+#[simd]
+fn radial<S: Simd>(_: S, gamma: f64, products: &mut [f64], norm: f64, others: &[f64]) {
+    for (value, other) in products.iter_mut().zip(others) {
+        *value = decay(gamma * (other + norm - 2.0 * *value));
     }
 }
 

@@ -14,6 +14,6 @@ mod products;
 pub use basis::Basis;
 pub use duels::{Duel, Duels};
 pub use kernel::{Kernel, KernelKind};
-pub use learner::{GramLearner, calibrate, expect_trainable, fit, left_out_scores, predict_splits};
+pub use learner::{GramLearner, calibrate, expect_trainable};
 pub use model::{Model, Rule, contrasts};
 pub use products::Products;

@@ -93,6 +93,10 @@ impl<T: Real> Basis<T> {
 }
 
 impl<R: Rule> Classifier for Model<R> {
+    fn name(&self) -> &'static str {
+        self.rule.name()
+    }
+
     fn columns(&self) -> usize {
         self.basis.scaler().columns()
     }

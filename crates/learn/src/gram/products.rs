@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use nalgebra::DMatrix;
 
-use crate::maths::add_inner_products;
+use crate::maths::{Real, add_inner_products, mirror, sum_of};
 use crate::scaling::no_variation;
 use crate::{Kernel, Result, Scaler};
 
@@ -23,28 +23,32 @@ pub struct Products {
 }
 
 impl Products {
-    /// The Gram matrix of scaled rows.
-    pub fn gram(scaler: &Scaler, rows: &[&[f64]]) -> Self {
-        Self::of_panels(rows.len(), scaler.columns(), |row, start, scaled| {
-            scaler.scale(&rows[row][start..][..scaled.len()], start, scaled);
+    /// The Gram matrix of scaled rows, summed in the precision `T`.
+    pub fn gram<T: Real>(scaler: &Scaler, rows: &[&[f64]]) -> Self {
+        let mut scaled = [0.0; PANEL_COLUMNS];
+        Self::of_panels(rows.len(), scaler.columns(), |row, start, piece: &mut [T]| {
+            let scaled = &mut scaled[..piece.len()];
+            scaler.scale(&rows[row][start..][..piece.len()], start, scaled);
+            piece.iter_mut().zip(scaled).for_each(|(value, scaled)| *value = T::narrow(*scaled));
         })
     }
 
     /// The Gram matrix of rows that `fill(row, first column, values)` writes a piece at a time.
-    pub fn of_panels(rows: usize, columns: usize, fill: impl Fn(usize, usize, &mut [f64])) -> Self {
-        let mut values = DMatrix::zeros(rows, rows);
-        let mut panel = DMatrix::zeros(0, 0);
+    pub fn of_panels<T: Real>(
+        rows: usize,
+        columns: usize,
+        mut fill: impl FnMut(usize, usize, &mut [T]),
+    ) -> Self {
+        let mut sums = vec![T::default(); rows * rows];
+        let mut panel = vec![T::default(); rows * PANEL_COLUMNS.min(columns)];
         for start in (0..columns).step_by(PANEL_COLUMNS) {
             let width = PANEL_COLUMNS.min(columns - start);
-            if panel.nrows() != width {
-                panel = DMatrix::zeros(width, rows);
-            }
-            for (row, piece) in panel.as_mut_slice().chunks_mut(width).enumerate() {
-                fill(row, start, piece);
-            }
-            add_inner_products(&mut values, &panel);
+            panel.truncate(rows * width);
+            panel.chunks_mut(width).enumerate().for_each(|(row, piece)| fill(row, start, piece));
+            add_inner_products(&mut sums, &panel, width);
         }
-        values.fill_upper_triangle_with_lower_triangle();
+        let mut values = DMatrix::from_vec(rows, rows, sums.into_iter().map(Into::into).collect());
+        mirror(&mut values);
         let norms: Vec<f64> = values.diagonal().data.into();
         Self { values, basis_norms: norms.clone(), query_norms: norms }
     }
@@ -71,16 +75,23 @@ impl Products {
 
     /// The products in a kernel's feature space.
     pub fn through(&self, kernel: Kernel) -> Cow<'_, Self> {
-        if kernel == Kernel::Linear {
-            return Cow::Borrowed(self);
+        match kernel {
+            Kernel::Linear => Cow::Borrowed(self),
+            _ => Cow::Owned(self.clone().into_kernel(kernel)),
         }
-        let own = |norms: &[f64]| norms.iter().map(|&norm| kernel.of(norm, 2.0 * norm)).collect();
-        let norms = |row: usize, query: usize| self.basis_norms[row] + self.query_norms[query];
-        Cow::Owned(Self {
-            values: self.values.map_with_location(|i, j, product| kernel.of(product, norms(i, j))),
-            basis_norms: own(&self.basis_norms),
-            query_norms: own(&self.query_norms),
-        })
+    }
+
+    /// The same, without a copy.
+    pub fn into_kernel(mut self, kernel: Kernel) -> Self {
+        let queries = self.values.as_mut_slice().chunks_mut(self.basis_norms.len().max(1));
+        for (products, &norm) in queries.zip(&self.query_norms) {
+            kernel.apply(products, norm, &self.basis_norms);
+        }
+        for norm in self.basis_norms.iter_mut().chain(&mut self.query_norms) {
+            let before = *norm;
+            kernel.apply(std::slice::from_mut(norm), before, &[before]);
+        }
+        self
     }
 
     /// The distance from a query to the nearest basis row that is allowed.
@@ -96,7 +107,8 @@ impl Products {
 
     /// The total variance of the rows of a Gram matrix.
     pub fn variance(&self) -> f64 {
-        self.values.trace() / self.values.nrows() as f64 - self.values.mean()
+        let count = self.values.nrows() as f64;
+        (self.values.trace() - sum_of(self.values.as_slice(), |value| value) / count) / count
     }
 
     /// Makes a Gram matrix and its basis's products with other rows what they would be had the

@@ -5,8 +5,6 @@
 //! column by column. A result therefore has the same bits on any CPU, and wherever its rows stand
 //! among the others.
 
-use std::fmt::Debug;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, SimdFloatElement, dispatch, f32x8, f64x4};
 use fearless_simd_macros::simd;
@@ -23,7 +21,7 @@ pub const RUN_COLUMNS: usize = 512;
 const BLOCK_ROWS: usize = 96;
 
 /// `f32` or `f64`.
-pub trait Real: SimdFloatElement + Debug + Default + Into<f64> + Send + Sync + 'static {
+pub trait Real: SimdFloatElement + faer::traits::RealField + Default + Into<f64> + 'static {
     /// 256 bits of this type.
     type Vector<S: Simd>: SimdFloat<S, Element = Self>;
 
@@ -88,50 +86,86 @@ pub fn pairwise_at<T: Real>(
     right: &[T],
     columns: usize,
 ) -> Vec<f64> {
+    let all = |_| columns;
+    dispatch!(level, simd => match combine {
+        Combine::Product => sums(simd, left, right, columns, all, |a, b| a * b),
+        Combine::Minimum => sums(simd, left, right, columns, all, |a, b| a.min(b)),
+        Combine::UnsignedMinimum => sums(simd, left, right, columns, all, |a, b| {
+            SimdFloat::from_bits(a.to_bits().min(b.to_bits()))
+        }),
+    })
+}
+
+/// `x' M x` for each row `x` of a row-major matrix. It reads only half of the symmetric `M`.
+pub fn quadratic_forms(symmetric: &[f64], rows: &[f64], columns: usize) -> Vec<f64> {
+    let halves = dispatch!(Level::new(), simd => {
+        sums(simd, symmetric, rows, columns, |first_row| first_row, |a, b| a * b)
+    });
+    let form = |(x, halves): (&[f64], &[f64])| {
+        let term = |i: usize| {
+            let tile = i - i % TILE_ROWS..columns.min(i - i % TILE_ROWS + TILE_ROWS);
+            let diagonal: f64 = tile.map(|j| symmetric[i * columns + j] * x[j]).sum();
+            x[i] * (2.0 * halves[i] + diagonal)
+        };
+        (0..columns).map(term).sum()
+    };
+    rows.chunks(columns).zip(halves.chunks(columns)).map(form).collect()
+}
+
+/// A tile whose first left row is `i` sums only the first `reach(i)` columns.
+#[simd]
+fn sums<S: Simd, T: Real>(
+    simd: S,
+    left: &[T],
+    right: &[T],
+    columns: usize,
+    reach: impl Fn(usize) -> usize + Copy,
+    term: impl Fn(T::Vector<S>, T::Vector<S>) -> T::Vector<S> + Copy,
+) -> Vec<f64> {
     let height = left.len() / columns;
     let mut sums = vec![0.0; height * (right.len() / columns)];
     let blocks =
         right.chunks(BLOCK_ROWS * columns).zip(sums.chunks_mut(BLOCK_ROWS * height.max(1)));
     for (right, sums) in blocks {
-        dispatch!(level, simd => match combine {
-            Combine::Product => add_block(simd, left, right, columns, sums, |a, b| a * b),
-            Combine::Minimum => add_block(simd, left, right, columns, sums, |a, b| a.min(b)),
-            Combine::UnsignedMinimum => add_block(simd, left, right, columns, sums, |a, b| {
-                SimdFloat::from_bits(a.to_bits().min(b.to_bits()))
-            }),
-        });
+        if right.len() / columns <= T::Vector::<S>::LEN {
+            add_block::<S, T, 1>(simd, left, right, columns, sums, reach, term);
+        } else {
+            add_block::<S, T, 2>(simd, left, right, columns, sums, reach, term);
+        }
     }
     sums
 }
 
+/// With tiles that are `N` vectors wide.
 #[simd]
-fn add_block<S: Simd, T: Real>(
+fn add_block<S: Simd, T: Real, const N: usize>(
     simd: S,
     left: &[T],
     right: &[T],
     columns: usize,
     sums: &mut [f64],
+    reach: impl Fn(usize) -> usize,
     term: impl Fn(T::Vector<S>, T::Vector<S>) -> T::Vector<S> + Copy,
 ) {
     let (height, width, lanes) = (left.len() / columns, right.len() / columns, T::Vector::<S>::LEN);
     let zero = T::Vector::<S>::splat(simd, T::default());
     let stride = RUN_COLUMNS.min(columns);
-    let mut packed = vec![[zero; 2]; width.div_ceil(2 * lanes) * stride];
+    let mut packed = vec![[zero; N]; width.div_ceil(N * lanes) * stride];
     for start in (0..columns).step_by(RUN_COLUMNS) {
-        let length = RUN_COLUMNS.min(columns - start);
         for (j, row) in right.chunks(columns).enumerate() {
-            let panel = &mut packed[j / (2 * lanes) * stride..][..length];
+            let panel = &mut packed[j / (N * lanes) * stride..][..stride];
             for (vectors, &value) in panel.iter_mut().zip(&row[start..]) {
-                vectors[j / lanes % 2][j % lanes] = value;
+                vectors[j / lanes % N][j % lanes] = value;
             }
         }
-        for i in (0..height).step_by(TILE_ROWS) {
+        for i in (0..height).step_by(TILE_ROWS).filter(|&i| reach(i) > start) {
+            let length = RUN_COLUMNS.min(reach(i) - start);
             // A tile that hangs over the edge repeats the last row.
             let row = |x: usize| &left[(i + x).min(height - 1) * columns + start..][..length];
             let rows = std::array::from_fn(row);
-            for (j, panel) in (0..).step_by(2 * lanes).zip(packed.chunks(stride)) {
-                let tile = tile::<S, T>(simd, rows, &panel[..length], term);
-                for y in 0..(2 * lanes).min(width - j) {
+            for (j, panel) in (0..).step_by(N * lanes).zip(packed.chunks(stride)) {
+                let tile = tile::<S, T, N>(simd, rows, &panel[..length], term);
+                for y in 0..(N * lanes).min(width - j) {
                     let run = &mut sums[(j + y) * height..][i..height];
                     for (sum, vectors) in run.iter_mut().zip(&tile) {
                         *sum += vectors[y / lanes][y % lanes].into();
@@ -143,13 +177,13 @@ fn add_block<S: Simd, T: Real>(
 }
 
 #[simd]
-fn tile<S: Simd, T: Real>(
+fn tile<S: Simd, T: Real, const N: usize>(
     simd: S,
     [a, b, c, d]: [&[T]; TILE_ROWS],
-    panel: &[[T::Vector<S>; 2]],
+    panel: &[[T::Vector<S>; N]],
     term: impl Fn(T::Vector<S>, T::Vector<S>) -> T::Vector<S>,
-) -> [[T::Vector<S>; 2]; TILE_ROWS] {
-    let mut sums = [[T::Vector::<S>::splat(simd, T::default()); 2]; TILE_ROWS];
+) -> [[T::Vector<S>; N]; TILE_ROWS] {
+    let mut sums = [[T::Vector::<S>::splat(simd, T::default()); N]; TILE_ROWS];
     // Zipping leaves the loop one counter and no bounds checks.
     for ((((right, &a), &b), &c), &d) in panel.iter().zip(a).zip(b).zip(c).zip(d) {
         for (sums, left) in sums.iter_mut().zip([a, b, c, d]) {

@@ -1,9 +1,4 @@
 //! From raw scores to probabilities and `unknown`.
-//!
-//! Class `k` gets a probability proportional to `exp(-sharpness × cost_k)`. The sharpness makes
-//! the mean confidence on left-out rows equal their accuracy, taken as `(right + ½) / (rows + 1)`
-//! so that a faultless run does not claim certainty. The threshold of novelty is the left-out
-//! rows' 95th percentile.
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +47,11 @@ impl Scores {
 }
 
 /// The two numbers that turn [`Scores`] into a [`Prediction`].
+///
+/// Class `k` gets a probability proportional to `exp(-sharpness × cost_k)`. The sharpness makes
+/// the mean confidence on left-out rows equal their accuracy, taken as `(right + ½) / (rows + 1)`
+/// so that a faultless run does not claim certainty. The threshold of novelty is the left-out
+/// rows' 95th percentile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
     sharpness: f64,

@@ -8,6 +8,9 @@ use crate::{Result, Samples, Stored};
 
 /// A fitted, immutable model. Classes are indices into the training set's sorted names.
 pub trait Classifier: Debug + Send + Sync {
+    /// Its kind, such as `conic` or `nearest`.
+    fn name(&self) -> &'static str;
+
     /// The number of columns that it takes.
     fn columns(&self) -> usize;
 

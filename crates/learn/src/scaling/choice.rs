@@ -6,7 +6,7 @@
 use nalgebra::DMatrix;
 
 use crate::gram::Products;
-use crate::maths::{add_to_diagonal, inverse, product};
+use crate::maths::{add_to_diagonal, inverse, product, solve};
 use crate::{Result, Scaler, Scaling, Subset};
 
 /// Rows enough to tell the scalings apart.
@@ -36,17 +36,21 @@ fn left_out_error(scaling: Scaling, train: &Subset) -> Result<f64> {
     let (rows, classes) = (train.rows().len(), train.classes());
     let scaler = Scaler::fit(scaling, train).normalised()?;
     // Adding a constant to the products gives the regression an intercept.
-    let mut system = Products::gram(&scaler, train.rows()).values.add_scalar(1.0);
+    let mut system = Products::gram::<f32>(&scaler, train.rows()).values;
+    system.add_scalar_mut(1.0);
     add_to_diagonal(&mut system, RIDGE);
-    let precision = inverse(&system)?;
+    let precision = inverse(system)?;
     let targets =
         DMatrix::from_fn(rows, train.class_count(), |row, k| f64::from(classes[row] == k));
     let weights = product(&precision, &targets);
     let mut total = 0.0;
     for set in train.leave_outs() {
+        if let [row] = set[..] {
+            total += weights.row(row).norm_squared() / precision[(row, row)].powi(2);
+            continue;
+        }
         let block = DMatrix::from_fn(set.len(), set.len(), |i, j| precision[(set[i], set[j])]);
-        let errors = inverse(&block)? * weights.select_rows(&set);
-        total += errors.norm_squared();
+        total += solve(block, weights.select_rows(&set))?.norm_squared();
     }
     Ok(total)
 }

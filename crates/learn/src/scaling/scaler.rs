@@ -1,5 +1,9 @@
 //! A scaling, fitted to training rows.
 
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+
+use crate::maths::asinh;
 use crate::{Error, Result, Scaling, Stored, Subset};
 
 /// A column whose spread is below this share of its mean holds only rounding error.
@@ -93,20 +97,15 @@ impl Scaler {
     }
 
     /// The standard deviation of each scaled column of the training rows.
-    pub fn spreads(&self) -> impl Iterator<Item = f64> {
+    pub(crate) fn spreads(&self) -> impl Iterator<Item = f64> {
         self.deviations.iter().zip(&self.factors).map(|(deviation, factor)| deviation * factor)
     }
 
     /// Scales `values`, which are a row's columns from `start` on, into `scaled`.
     pub fn scale(&self, values: &[f64], start: usize, scaled: &mut [f64]) {
-        scaled.copy_from_slice(values);
-        for (value, gain) in scaled.iter_mut().zip(self.gains.iter().skip(start)) {
-            *value = asinh(*value * gain);
-        }
-        let affine = self.centres[start..].iter().zip(&self.factors[start..]);
-        for (value, (centre, factor)) in scaled.iter_mut().zip(affine) {
-            *value = (*value - centre) * factor;
-        }
+        let gains = self.gains.get(start..).unwrap_or_default();
+        let columns = [&self.centres[start..], &self.factors[start..], gains];
+        dispatch!(Level::new(), simd => scale(simd, values, columns, scaled));
     }
 
     /// Adds the scaler to a stored model.
@@ -158,9 +157,18 @@ impl Scaler {
     }
 }
 
-/// Quicker than the standard library's, whose relative accuracy near zero is not needed.
-fn asinh(value: f64) -> f64 {
-    (value.abs() + (value * value + 1.0).sqrt()).ln().copysign(value)
+#[simd]
+fn scale<S: Simd>(_: S, values: &[f64], [centres, factors, gains]: [&[f64]; 3], out: &mut [f64]) {
+    let columns = out.iter_mut().zip(values).zip(centres.iter().zip(factors));
+    if gains.is_empty() {
+        for ((out, value), (centre, factor)) in columns {
+            *out = (value - centre) * factor;
+        }
+    } else {
+        for (((out, value), (centre, factor)), gain) in columns.zip(gains) {
+            *out = (asinh(value * gain) - centre) * factor;
+        }
+    }
 }
 
 pub(crate) fn no_variation() -> Error {

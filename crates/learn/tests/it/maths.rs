@@ -43,16 +43,30 @@ fn pairwise_sums_equal_plain_ones_at_every_tail_and_level() {
 fn blocked_algebra_equals_nalgebra() {
     let data = synthetic::clouds(400, 530, 1, 0.0, 3).unwrap();
     let rows = DMatrix::from_row_slice(400, 530, data.samples().values());
-    let gram = Products::gram(&Scaler::fit(Scaling::None, &data.all()), data.all().rows()).values;
+    let gram =
+        Products::gram::<f64>(&Scaler::fit(Scaling::None, &data.all()), data.all().rows()).values;
     let close = |a: DMatrix<f64>, b: &DMatrix<f64>| assert!((a - b).amax() < 1e-9);
     close(&rows * rows.transpose(), &gram);
     close(maths::product(&rows, &rows.transpose()), &gram);
-    close(maths::product(&maths::inverse(&gram).unwrap(), &gram), &DMatrix::identity(400, 400));
-    close(&gram * maths::solve(&gram, rows.clone()).unwrap(), &rows);
-    let lower = maths::cholesky(&gram).unwrap();
+    close(
+        maths::product(&maths::inverse(gram.clone()).unwrap(), &gram),
+        &DMatrix::identity(400, 400),
+    );
+    close(&gram * maths::solve(gram.clone(), rows.clone()).unwrap(), &rows);
+    let lower = maths::cholesky(gram.clone()).unwrap().lower_triangle();
     close(&lower * lower.transpose(), &gram);
     close(&lower * maths::solve_lower(&lower, rows.clone()), &rows);
-    assert!(maths::inverse(&-gram).is_err());
+    assert!(maths::inverse(-&gram).is_err());
+    let single = Products::gram::<f32>(&Scaler::fit(Scaling::None, &data.all()), data.all().rows());
+    assert!((single.values - &gram).amax() < 1e-3);
+    // Orders that end within a tile, and within a second run of columns.
+    for (order, count) in [(1, 1), (7, 3), (530, 9)] {
+        let (x, all) = (rows.view((0, 0), (count, order)).transpose(), rows.columns(0, order));
+        let symmetric = all.transpose() * all / 400.0;
+        let forms = maths::quadratic_forms(symmetric.as_slice(), x.as_slice(), order);
+        let plain = (x.transpose() * &symmetric * &x).diagonal();
+        close(DMatrix::from_vec(count, 1, forms), &DMatrix::from_vec(count, 1, plain.data.into()));
+    }
 }
 
 #[test]
