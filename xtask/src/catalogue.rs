@@ -1,7 +1,7 @@
 //! The papers' data sets, as `catalogue.toml` declares them.
 
 use anyhow::{Context, Result, ensure};
-use chromarank::{Content, Data};
+use chromarank::Data;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -105,11 +105,7 @@ impl Set {
             Some(columns) => format!("{samples} rows of {columns} values in {classes} classes"),
             None => format!("{samples} images in {classes} classes"),
         };
-        let columns = match &data.content {
-            Content::Table(table) => Some(table.columns.len()),
-            Content::Pictures(_) => None,
-        };
-        let found = size(data.count(), members(data).len(), columns);
+        let found = size(data.count(), members(data).len(), data.columns().map(<[_]>::len));
         let expected = size(self.samples, self.classes, self.columns);
         ensure!(found == expected, "found {found}, but {} has {expected}", self.title);
         Ok(())

@@ -18,6 +18,9 @@ pub enum Error {
     /// The samples cannot be split or learned.
     #[error(transparent)]
     Learn(#[from] chromarank_learn::Error),
+    /// An option does not apply.
+    #[error("{0}")]
+    Usage(&'static str),
     /// The inputs and the options do not fit together.
     #[error("{0}")]
     Invalid(String),

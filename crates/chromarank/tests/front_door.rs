@@ -120,7 +120,13 @@ fn a_map_has_no_seams_and_gives_each_pixel_its_windows_answer() {
     let image = Material::Marble.picture(403, 131, 3);
     let picture = Picture::new("scene", image.view());
     for stride in [8, 20, 27, 40] {
-        let map = model.map(&picture, Some(stride), &()).unwrap();
+        let map = model
+            .map(
+                &picture,
+                chromarank::MapOptions { stride: Some(stride), ..Default::default() },
+                &(),
+            )
+            .unwrap();
         let windows = || {
             (0..=131 - 40).step_by(stride).flat_map(|y| {
                 (0..=403 - 40).step_by(stride).map(move |x| Rect { x, y, width: 40, height: 40 })

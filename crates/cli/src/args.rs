@@ -5,7 +5,7 @@ use chromarank::colour::Range;
 use chromarank::io::{self, ReadOptions, TableOptions};
 use chromarank::learn::{KernelKind, Scaling};
 use chromarank::texture::{Descriptor, Extractor, Invariance, Settings};
-use chromarank::{Data, Input, Lighting, Model, Options, Picture};
+use chromarank::{Data, Lighting, Model, Options};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::fmt::Display;
@@ -31,6 +31,15 @@ fn range(text: &str) -> Result<Range, String> {
         |text: &str| text.trim().parse::<f64>().map_err(|_| format!("`{text}` is not a number"));
     let (low, high) = text.split_once(',').ok_or("give two numbers, such as 0,4095")?;
     [number(low)?, number(high)?].try_into()
+}
+
+fn groups(pattern: &str) -> Result<String, io::Problem> {
+    io::Data::check_groups(pattern).map(|()| pattern.into()).map_err(|error| error.problem)
+}
+
+/// Parses a descriptor, with the names in the completions.
+pub(crate) fn descriptor() -> impl TypedValueParser<Value = Descriptor> {
+    PossibleValuesParser::new(Descriptor::all().map(String::from)).try_map(|name| name.parse())
 }
 
 pub(crate) const DESCRIPTOR_HELP: &str = "`default` (the recipe), or a rule (lbp, ts, pots, ltp) with an \
@@ -64,7 +73,7 @@ impl PatternArgs {
         let usual = Settings::default();
         let settings = Settings {
             descriptor: descriptors.first().copied().unwrap_or_default(),
-            radii: if self.radii.is_empty() { usual.radii.clone() } else { self.radii.clone() },
+            radii: if self.radii.is_empty() { usual.radii } else { self.radii.clone() },
             points: self.points.clone(),
             invariance: self.invariance.unwrap_or(usual.invariance),
             threshold: self.threshold.unwrap_or(usual.threshold),
@@ -72,14 +81,6 @@ impl PatternArgs {
         };
         for &descriptor in descriptors {
             Extractor::new(&Settings { descriptor, ..settings.clone() }, 3).map_err(usage)?;
-        }
-        let is_usual = settings == Settings { descriptor: settings.descriptor, range, ..usual };
-        if !is_usual
-            && !descriptors.iter().any(|descriptor| matches!(descriptor, Descriptor::Pattern(..)))
-        {
-            return Err(usage(
-                "--radii, --points, --invariance and --threshold need a named descriptor, such as --descriptor pots-rgb",
-            ));
         }
         Ok(settings)
     }
@@ -116,8 +117,8 @@ impl ImageArgs {
 
     /// Picks the bands that the model was trained on, unless others were asked for.
     pub(crate) fn follow(&mut self, model: &Model) {
-        if let (Input::Images { picked_bands, .. }, true) = (model.input(), self.bands.is_empty()) {
-            self.bands.clone_from(picked_bands);
+        if self.bands.is_empty() {
+            self.bands = model.picked_bands().to_vec();
         }
     }
 
@@ -180,7 +181,7 @@ impl TableArgs {
 #[derive(Args)]
 pub(crate) struct LearnArgs {
     /// Never split samples whose path or name gives the same first capture, such as '(patient\d+)'
-    #[arg(long, value_name = "REGEX")]
+    #[arg(long, value_name = "REGEX", value_parser = groups)]
     groups: Option<String>,
     /// The kernel of conic, kernel-fisher and svm [default: tuned]
     #[arg(long, value_parser = one_of::<KernelKind>(&[]))]
@@ -220,12 +221,4 @@ impl LearnArgs {
         }
         self.images.data(listed)
     }
-}
-
-/// Every file that an output must not replace: those named, and those that the data is read from.
-pub(crate) fn inputs<'a>(
-    named: impl IntoIterator<Item = &'a PathBuf>,
-    pictures: &'a [Picture],
-) -> impl Iterator<Item = &'a Path> {
-    named.into_iter().map(PathBuf::as_path).chain(pictures.iter().flat_map(Picture::files))
 }

@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
 mod args;
+mod batch;
 mod commands;
+mod outputs;
 mod report;
 mod summary;
 mod terminal;
@@ -47,9 +49,7 @@ enum Command {
     Map(map::Map),
     Inspect(inspect::Inspect),
     /// Print a script that completes commands and options in a shell
-    #[command(
-        after_help = "Example:\n  chromarank completions bash > ~/.local/share/bash-completion/completions/chromarank"
-    )]
+    #[command(after_help = "Example, for ~/.bashrc:\n  source <(chromarank completions bash)")]
     Completions {
         shell: clap_complete::Shell,
     },
@@ -60,6 +60,10 @@ enum Command {
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let Err(error) = Cli::try_parse_from(arguments).map_err(Into::into).and_then(execute) else {
         return 0;
+    };
+    let error = match error.downcast_ref() {
+        Some(chromarank::Error::Usage(reason)) => args::usage(reason),
+        _ => error,
     };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         let _ = usage.print();

@@ -47,7 +47,7 @@ impl Page<'_> {
     }
 }
 
-pub(crate) fn write(mut output: Output, title: &str, data: &Data, report: &Report) -> Result<()> {
+pub(crate) fn write(output: Output, title: &str, data: &Data, report: &Report) -> Result<()> {
     let lowest = report
         .results
         .iter()
@@ -60,6 +60,5 @@ pub(crate) fn write(mut output: Output, title: &str, data: &Data, report: &Repor
         scores: summary::scores(report),
         origin: (lowest * 20.0).floor() / 20.0,
     };
-    output.write(page.render()?)?;
-    Ok(output.finish()?)
+    Ok(output.finish_with(page.render()?)?)
 }

@@ -48,9 +48,7 @@ pub(crate) fn note(message: impl Display) {
 
 /// Writes to standard output.
 pub(crate) fn print(bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
-    let mut output = Output::stdout();
-    output.write(bytes)?;
-    Ok(output.finish()?)
+    Ok(Output::stdout().finish_with(bytes)?)
 }
 
 /// Users' text without the control characters that a terminal would obey.

@@ -34,6 +34,18 @@ pub enum Samples<'a> {
     F64(Cow<'a, [f64]>),
 }
 
+impl Samples<'_> {
+    /// Their type.
+    pub fn depth(&self) -> Depth {
+        match self {
+            Self::U8(_) => Depth::U8,
+            Self::U16(_) => Depth::U16,
+            Self::F32(_) => Depth::F32,
+            Self::F64(_) => Depth::F64,
+        }
+    }
+}
+
 /// Evaluates one expression for whichever slice a [`Samples`] holds.
 ///
 /// ```
@@ -142,12 +154,7 @@ impl<'a> Image<'a> {
 
     /// The type of its samples.
     pub fn depth(&self) -> Depth {
-        match self.samples {
-            Samples::U8(_) => Depth::U8,
-            Samples::U16(_) => Depth::U16,
-            Samples::F32(_) => Depth::F32,
-            Samples::F64(_) => Depth::F64,
-        }
+        self.samples.depth()
     }
 
     /// Its samples.

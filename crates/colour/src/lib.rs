@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod adjust;
+mod extremes;
 mod image;
 mod planes;
 mod range;
@@ -9,10 +10,11 @@ mod sample;
 pub mod space;
 mod split;
 
+pub use extremes::Extremes;
 pub use fearless_simd::Level;
 pub use image::{Depth, Image, Samples, ShapeError};
-pub use planes::{AnyPlanes, Element, Planes, SLACK};
-pub use range::{Extremes, Range};
+pub use planes::{AnyPlanes, Element, Planes};
+pub use range::Range;
 pub use rect::Rect;
-pub use sample::Sample;
+pub use sample::{Sample, nearest};
 pub use space::Space;

@@ -1,7 +1,7 @@
 use std::ops::Sub;
 
 /// Spare elements after each plane, so that a whole vector can be read at any pixel.
-pub const SLACK: usize = 128;
+const SLACK: usize = 128;
 
 /// A number that planes can hold.
 pub trait Element:
@@ -73,7 +73,7 @@ impl<T: Element> Planes<T> {
         self.bands
     }
 
-    /// One plane, followed by [`SLACK`] arbitrary values.
+    /// One plane, followed by 128 arbitrary values, so that a whole vector can be read at any pixel.
     #[inline]
     pub fn padded(&self, band: usize) -> &[T] {
         &self.values[band * self.stride()..][..self.stride()]

@@ -40,8 +40,13 @@ pub trait Sample: Element {
     fn cone(coordinate: f32) -> Self::Cone;
 }
 
-/// Adding this to an `f32` under 2^22 leaves the nearest whole number in the low bits.
-const ROUNDER: f32 = (3 << 22) as f32;
+/// The nearest whole number, which must fit.
+///
+/// A cast saturates, and so does not vectorise. This addition leaves the answer in the low bits.
+#[inline(always)]
+pub fn nearest(value: f32) -> i16 {
+    (value + (3 << 22) as f32).to_bits() as i16
+}
 
 macro_rules! sample {
     ($type:ty, $wide:ty, $sum:ty, $square:ty, $cone:ty, $middle:literal, $round:expr) => {
@@ -84,8 +89,7 @@ macro_rules! sample {
         }
     };
 }
-// A float-to-integer cast saturates, and so does not vectorise; reading the bits does.
-sample!(u8, u32, u16, f32, i16, 128, |value: f32| (value + ROUNDER).to_bits() as i16);
+sample!(u8, u32, u16, f32, i16, 128, nearest);
 sample!(u16, u32, f32, f64, f32, 32768, f32::round_ties_even);
 sample!(f32, f32, f32, f32, f32, 0, f32::round_ties_even);
 sample!(f64, f64, f64, f64, f32, 0, f32::round_ties_even);

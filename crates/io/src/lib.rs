@@ -11,10 +11,8 @@ mod table;
 pub use data::{Data, Entry};
 pub use error::{Error, Problem, Result};
 pub use images::{Georeference, Mask, Raster, ReadOptions, read_image};
-pub use limits::{
-    DEFAULT_MEMORY_LIMIT, MAX_BANDS, MAX_PIXELS, MAX_TABLE_COLUMNS, MAX_TABLE_VALUES,
-};
+pub use limits::DEFAULT_MEMORY_LIMIT;
 pub use output::{
     CsvRows, ImageWriter, NpyNumber, NpyWriter, Output, PixelFormat, discard_unfinished, png_bytes,
 };
-pub use table::{Table, TableOptions};
+pub use table::{Table, TableOptions, column_places, is_identifier, is_subject};

@@ -3,15 +3,15 @@
 use crate::{Problem, Result};
 
 /// The most pixels in an image: 262,144 x 262,144.
-pub const MAX_PIXELS: u64 = 1 << 36;
+const MAX_PIXELS: u64 = 1 << 36;
 /// The most bands in an image.
-pub const MAX_BANDS: usize = 1024;
+pub(crate) const MAX_BANDS: usize = 1024;
 /// The most bytes decoded at once, unless [`ReadOptions`](crate::ReadOptions) says otherwise.
 pub const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
 /// The most columns in a table.
-pub const MAX_TABLE_COLUMNS: usize = 1 << 22;
+const MAX_TABLE_COLUMNS: usize = 1 << 22;
 /// The most numbers in a table: 8 GiB of them.
-pub const MAX_TABLE_VALUES: usize = 1 << 30;
+pub(crate) const MAX_TABLE_VALUES: usize = 1 << 30;
 
 pub(crate) fn check_image(width: usize, height: usize, bands: usize) -> Result<(), Problem> {
     if width == 0 || height == 0 || bands == 0 {

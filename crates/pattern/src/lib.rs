@@ -10,7 +10,7 @@ mod table;
 mod tally;
 
 pub use grid::Grid;
-pub use pattern::{MAX_POINTS, MAX_RADIUS, Neighbourhood, Pattern, PatternError, Scratch};
+pub use pattern::{Neighbourhood, Pattern, PatternError, Scratch};
 pub use rule::Rule;
 pub use table::{Invariance, Table};
-pub use tally::{Fold, MAX_BINS, NO_KEY, Tally};
+pub use tally::{Fold, NO_KEY, Tally};

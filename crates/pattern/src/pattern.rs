@@ -1,14 +1,15 @@
 use crate::pack::STEP;
-use crate::{Grid, Invariance, MAX_BINS, NO_KEY, Rule, Table, circle, square};
+use crate::tally::MAX_BINS;
+use crate::{Grid, Invariance, NO_KEY, Rule, Table, circle, square};
 use chromarank_colour::{Level, Planes, Rect};
 use chromarank_order::{Lane, Order};
 use std::sync::Arc;
 
 /// The greatest radius, in pixels.
-pub const MAX_RADIUS: usize = 256;
+const MAX_RADIUS: usize = 256;
 
 /// The most points on a circle.
-pub const MAX_POINTS: usize = 32;
+pub(crate) const MAX_POINTS: usize = 32;
 
 /// The pixels that a centre is compared with.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,8 @@
 //! Which codes share a bin.
 
-use crate::{Fold, MAX_BINS, PatternError};
+use crate::pattern::MAX_POINTS;
+use crate::tally::MAX_BINS;
+use crate::{Fold, PatternError};
 use chromarank_colour::Level;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -66,7 +68,7 @@ impl Table {
     pub fn new(base: u8, points: usize, invariance: Invariance) -> Result<Arc<Self>, PatternError> {
         static OF_EIGHT: [[OnceLock<Arc<Table>>; 5]; 2] =
             [const { [const { OnceLock::new() }; 5] }; 2];
-        if !(1..=crate::MAX_POINTS).contains(&points) {
+        if !(1..=MAX_POINTS).contains(&points) {
             return Err(PatternError::Points(points));
         }
         let cached = OF_EIGHT.get(usize::from(base).wrapping_sub(2)).filter(|_| points == 8);

@@ -14,7 +14,7 @@ fn zeroed<T: Copy + Default + std::fmt::Debug>() -> Box<Slots<T>> {
 pub const NO_KEY: u16 = u16::MAX;
 
 /// The most bins in one histogram.
-pub const MAX_BINS: usize = NO_KEY as usize;
+pub(crate) const MAX_BINS: usize = NO_KEY as usize;
 
 /// The bin of each key.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ impl Fold {
     /// From the bins of keys 0, 1, 2 and so on, each under `bins`.
     ///
     /// # Panics
-    /// If there are more than [`MAX_BINS`] keys.
+    /// If there are more than 65,535 keys.
     pub fn new(bin_of_key: impl ExactSizeIterator<Item = u16>, bins: usize) -> Self {
         let (keys, mut bin_of) = (bin_of_key.len(), zeroed());
         bin_of[MAX_BINS] = NO_KEY;
@@ -41,7 +41,7 @@ impl Fold {
         Self { bin_of: Some(bin_of.into()), keys, bins }
     }
 
-    /// Each of up to [`MAX_BINS`] keys is its own bin.
+    /// Each of up to 65,535 keys is its own bin.
     pub fn identity(bins: usize) -> Self {
         assert!(bins <= MAX_BINS);
         Self { bin_of: None, keys: bins, bins }
@@ -52,10 +52,18 @@ impl Fold {
         self.bins
     }
 
-    /// The bin of a key. That of [`NO_KEY`] is past the last.
-    #[inline]
-    pub fn bin(&self, key: u16) -> usize {
-        self.bin_of.as_ref().map_or(key, |bin_of| bin_of[usize::from(key)]).into()
+    /// Counts a few keys, for which a [`Tally`] would not pay. `counts` has one more slot than
+    /// there are bins, for [`NO_KEY`].
+    pub fn count<'a>(&self, rows: impl Iterator<Item = &'a [u16]>, counts: &mut [u64]) {
+        let (counts, last) = (&mut counts[..=self.bins], self.bins);
+        let mut count = |bin: u16| counts[usize::from(bin).min(last)] += 1;
+        match &self.bin_of {
+            Some(bin_of) => {
+                let bin_of: &Slots<u16> = bin_of;
+                rows.for_each(|row| row.iter().for_each(|&key| count(bin_of[usize::from(key)])))
+            }
+            None => rows.for_each(|row| row.iter().copied().for_each(&mut count)),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Arrays and paths as the front door takes them. Arrays are borrowed.
 
+use crate::options::Layout;
 use crate::raised;
 use chromarank::colour::{Image, Samples};
 use chromarank::io::{self, ReadOptions, TableOptions};
@@ -95,11 +96,12 @@ pub(crate) struct Inputs<'py> {
     mask_path: Option<PathBuf>,
     table: Option<PyReadonlyArray2<'py, f64>>,
     columns: Option<Vec<String>>,
+    rows: Option<Vec<String>>,
     images: Vec<Item<'py>>,
     labels: Option<Vec<String>>,
     groups: Option<Vec<String>>,
     group_pattern: Option<String>,
-    label_column: Option<String>,
+    layout: Layout,
     bands: Vec<usize>,
     page: Option<usize>,
     range: Option<[f64; 2]>,
@@ -141,12 +143,8 @@ impl Inputs<'_> {
 
     fn listed(&self, py: Python, path: &PathBuf, purpose: &Purpose) -> PyResult<io::Data> {
         let columns = purpose.columns.map(<[_]>::to_vec);
-        let options = TableOptions {
-            label_column: self.label_column.clone(),
-            allow_missing: purpose.allow_missing,
-            columns,
-            ..Default::default()
-        };
+        let options =
+            TableOptions { allow_missing: purpose.allow_missing, columns, ..self.layout.options() };
         let (labelled, pattern, masks) =
             (purpose.needs_labels && self.labels.is_none(), &self.group_pattern, &self.mask_path);
         crate::job::Job::all_cores().run(py, || {
@@ -179,7 +177,11 @@ impl Inputs<'_> {
             }
             (None, None) => numbers(width),
         };
-        Ok(Matrix { columns, rows: numbers(rows), values: slice(table)?.into() })
+        Ok(Matrix {
+            columns,
+            rows: self.rows.clone().unwrap_or_else(|| numbers(rows)),
+            values: slice(table)?.into(),
+        })
     }
 }
 
@@ -203,4 +205,14 @@ impl Item<'_> {
         )
         .picked_as(&read.bands))
     }
+}
+
+#[pyfunction]
+pub(crate) fn is_identifier(column: &str) -> bool {
+    io::is_identifier(column)
+}
+
+#[pyfunction]
+pub(crate) fn is_subject(column: &str) -> bool {
+    io::is_subject(column)
 }

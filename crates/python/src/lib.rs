@@ -14,16 +14,28 @@ use pyo3::prelude::*;
 /// The Python exception for an error: an `OSError` if the system refused, else a `ValueError`.
 fn raised(error: impl Into<chromarank::Error>) -> PyErr {
     let error = error.into();
+    let message = with_keywords(error.to_string());
     match &error {
         chromarank::Error::Io(chromarank::io::Error {
             problem: Problem::Read(cause) | Problem::Write(cause),
             ..
         }) => match cause.raw_os_error() {
-            Some(number) => PyOSError::new_err((number, error.to_string())),
-            None => PyOSError::new_err(error.to_string()),
+            Some(number) => PyOSError::new_err((number, message)),
+            None => PyOSError::new_err(message),
         },
-        _ => PyValueError::new_err(error.to_string()),
+        _ => PyValueError::new_err(message),
     }
+}
+
+/// Messages name the command's options, which are keywords here.
+fn with_keywords(message: String) -> String {
+    const OPTIONS: &str = "bands descriptor group-column groups id-column ignore-columns impute \
+        invariance kernel label-column label-sheet mask novelty-limit page points radii range sheet \
+        test threshold window";
+    OPTIONS.split(' ').fold(message, |message, option| {
+        let (flag, keyword) = (format!(" --{option}"), format!(" `{}`", option.replace('-', "_")));
+        format!(" {message}").replace(&flag, &keyword).split_off(1)
+    })
 }
 
 /// Runs the command line, and returns its exit status.
@@ -39,6 +51,7 @@ mod _native {
         extractor::{
             Extractor, codes, describe, estimate_range, lattice, local_binary_pattern, survey,
         },
+        inputs::{is_identifier, is_subject},
         job::Job,
         main,
         model::{Model, evaluate, train},
@@ -46,6 +59,9 @@ mod _native {
 
     #[pymodule_export]
     const ENOUGH_PIXELS: usize = chromarank::colour::Extremes::ENOUGH;
+
+    #[pymodule_export]
+    const SERIAL_PIXELS: usize = chromarank::texture::SERIAL_PIXELS;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -5,7 +5,7 @@ use crate::job::Job;
 use crate::options::{Learning, one_of};
 use crate::raised;
 use chromarank::eval::{Protocol, ProtocolKind};
-use chromarank::{Error, Input, Plan};
+use chromarank::{Error, Input, MapOptions, Plan};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -35,7 +35,8 @@ pub(crate) fn evaluate(
         Purpose { needs_labels: true, allow_missing: options.impute, ..Purpose::default() };
     let mut data = samples.data(py, &purpose)?;
     let mut protocol = one_of::<ProtocolKind>("protocol", &comparison.protocol)?
-        .with(comparison.folds, comparison.repeats);
+        .with(comparison.folds, comparison.repeats)
+        .map_err(raised)?;
     if let Some(test) = &comparison.test {
         protocol = Protocol::Fixed { training_rows: data.count() };
         let test = test.data(py, &Purpose { columns: data.columns(), ..purpose })?;
@@ -88,15 +89,11 @@ type Layers<'py> = (Bound<'py, PyArray2<u16>>, Option<Bound<'py, PyArray2<f32>>>
 
 impl Model {
     fn purpose(&self) -> Purpose<'_> {
-        match self.0.input() {
-            Input::Images { picked_bands, .. } => {
-                Purpose { bands: picked_bands, ..Purpose::default() }
-            }
-            Input::Table { columns, medians } => Purpose {
-                columns: Some(columns),
-                allow_missing: medians.is_some(),
-                ..Purpose::default()
-            },
+        Purpose {
+            needs_labels: false,
+            allow_missing: self.0.imputes(),
+            columns: self.0.columns(),
+            bands: self.0.picked_bands(),
         }
     }
 }
@@ -137,7 +134,11 @@ impl Model {
     }
 
     fn columns(&self) -> Option<Vec<String>> {
-        self.purpose().columns.map(<[_]>::to_vec)
+        self.0.columns().map(<[_]>::to_vec)
+    }
+
+    fn importance(&self, py: Python) -> PyResult<Option<Vec<f64>>> {
+        Job::all_cores().run(py, || Ok::<_, Error>(self.0.importance()))
     }
 
     /// As JSON.
@@ -169,6 +170,7 @@ impl Model {
         job: &Job,
         samples: Inputs,
         stride: Option<usize>,
+        novelty_limit: f64,
         confidence: bool,
     ) -> PyResult<Layers<'py>> {
         let data = samples.data(py, &self.purpose())?;
@@ -177,7 +179,7 @@ impl Model {
         };
         let (mut labels, mut confidences) = (Vec::new(), Vec::new());
         let bounds = job.run(py, || {
-            let map = self.0.map(picture, stride, job)?;
+            let map = self.0.map(picture, MapOptions { stride, novelty_limit }, job)?;
             for band in map.bounds().tiles(map.bounds().width, 64) {
                 let cells = map.pixels(band)?;
                 labels.extend(cells.iter().map(|cell| cell.label));

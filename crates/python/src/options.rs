@@ -1,9 +1,11 @@
 //! Keywords, from the attributes of the package's own records.
 
 use chromarank::colour::Range;
+use chromarank::io::TableOptions;
 use chromarank::texture::Settings;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use std::path::PathBuf;
 use std::str::FromStr;
 use strum::VariantNames;
 
@@ -42,6 +44,32 @@ impl Texture {
             threshold: self.threshold,
             range: range(self.range)?,
         })
+    }
+}
+
+#[derive(FromPyObject)]
+pub(crate) struct Layout {
+    label_column: Option<String>,
+    group_column: Option<String>,
+    id_column: Option<String>,
+    ignore_columns: Vec<String>,
+    label_sheet: Option<PathBuf>,
+    samples_in_columns: bool,
+    sheet: Option<String>,
+}
+
+impl Layout {
+    pub(crate) fn options(&self) -> TableOptions {
+        TableOptions {
+            label_column: self.label_column.clone(),
+            group_column: self.group_column.clone(),
+            id_column: self.id_column.clone(),
+            ignore_columns: self.ignore_columns.clone(),
+            label_sheet: self.label_sheet.clone(),
+            samples_in_columns: self.samples_in_columns,
+            sheet: self.sheet.clone(),
+            ..TableOptions::default()
+        }
     }
 }
 

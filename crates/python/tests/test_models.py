@@ -98,3 +98,67 @@ def test_a_data_frames_label_column_is_no_feature():
     for labels in (None, frame["Label"], "Label"):
         assert chromarank.evaluate(frame, labels)["results"][0]["accuracy"] < 0.7
     assert len(chromarank.train(frame).predict(frame.assign(Label="text"))) == 60
+
+
+def sorted_noise(**extra):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 30))).add_prefix("gene")
+    return pd.concat([pd.DataFrame(extra, frame.index), frame], axis=1).assign(
+        label=[0] * 20 + [1] * 20
+    )
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"sample_id": range(100, 140)},
+        {"Unnamed: 0": range(40)},
+        {"running": range(1, 41)},
+        {
+            "who": [f"s{i}" for i in range(40)],
+            "patient": [i // 2 if i else None for i in range(40)],
+        },
+    ],
+)
+def test_a_frame_means_what_its_file_does(extra, tmp_path):
+    frame, path = sorted_noise(**extra), tmp_path / "table.csv"
+    frame.to_csv(path, index=False)
+    report, model = chromarank.evaluate(frame), chromarank.train(frame)
+    assert report == chromarank.evaluate(path)
+    assert report["units"] == (21 if "patient" in extra else 40)
+    assert len(model.importance()) == 30
+    names = [str(name) for name in frame.iloc[:, 0]]
+    assert "running" in extra or model.predict(frame).names == names
+
+
+def test_table_mistakes_name_their_cure():
+    frame = sorted_noise()
+    rows, labels = frame.drop(columns="label"), frame["label"]
+    holed = frame.assign(gene3=[np.nan] + [1.0] * 39)
+    for cure, call in {
+        "no column 'lable'": lambda: chromarank.train(frame, label_column="lable"),
+        "`gene3`.*`impute`": lambda: chromarank.train(holed),
+        "another order": lambda: chromarank.train(rows[::-1], labels),
+        "one value for each": lambda: chromarank.train(rows, frame[["label"]]),
+        "kfold": lambda: chromarank.evaluate(frame, protocol="loo", folds=3),
+        "`kernel` applies": lambda: chromarank.train(frame, classifier="nearest", kernel="rbf"),
+    }.items():
+        with pytest.raises(ValueError, match=cure):
+            call()
+    with pytest.raises(TypeError, match="no keyword 'cv'"):
+        chromarank.evaluate(frame, cv=3)
+    assert chromarank.train(rows, labels.astype(float)).classes == ["0", "1"]
+    assert chromarank.evaluate(frame.assign(lot=[*range(10)] * 4), groups="lot")["units"] == 10
+
+
+def test_arrays_as_people_hold_them(tmp_path):
+    rng = np.random.default_rng(0)
+    batch = np.stack([rng.integers(0, top, (32, 32, 3), np.uint8) for top in [100, 250] * 6])
+    np.save(tmp_path / "batch.npy", batch)
+    mapped = np.load(tmp_path / "batch.npy", mmap_mode="r")
+    assert np.array_equal(chromarank.features(mapped), chromarank.features(batch))
+    with pytest.raises(ValueError, match="channels last"):
+        chromarank.features(batch.transpose(0, 3, 1, 2))
+    model = chromarank.train(batch / 255, ["dark", "light"] * 6)
+    assert np.array_equal(model.predict(batch.astype(int)).novelty, model.predict(batch).novelty)
+    stranger = np.zeros((32, 32, 3))
+    assert model.map(stranger).max() == 0 < model.map(stranger, novelty_limit=np.inf).min()

@@ -9,8 +9,11 @@ use chromarank_pattern::Tally;
 use rayon::prelude::*;
 use std::cell::RefCell;
 
+/// An image of up to this many pixels is worked on the calling thread, without a thread pool.
+pub const SERIAL_PIXELS: usize = 1 << 18;
+
 /// Pixels in one thread's task: enough to hide its fixed costs, and far too few to fill a tally.
-const TASK_PIXELS: usize = 1 << 19;
+const TASK_PIXELS: usize = 2 * SERIAL_PIXELS;
 
 /// Pieces are wide, since long rows are the fastest to fetch.
 const PIECE_WIDTH: usize = 2048;
@@ -110,7 +113,7 @@ impl Extractor {
                     (Marks::Keys(keys), Sums::Keys(fold)) => {
                         tallies[i].add(fold, keys.rows_in(keys.rect()))
                     }
-                    (Marks::Cues(cues), _) => cues.add(cues.rect, 1, &mut counts[spans[i].clone()]),
+                    (Marks::Cues(cues), _) => cues.add(cues.rect, &mut counts[spans[i].clone()]),
                     (Marks::Keys(_), Sums::Products(_)) => {
                         unreachable!("keys belong to histograms")
                     }

@@ -1,7 +1,7 @@
 //! The descriptors' names.
 
 use crate::TextureError;
-use chromarank_colour::{Range, Space};
+use chromarank_colour::{Depth, Range, Space};
 use chromarank_order::Order;
 use chromarank_pattern::Rule;
 use std::{fmt, str::FromStr};
@@ -56,6 +56,16 @@ impl Ranking {
             Self::Lex => Order::Lexicographic,
             Self::Hcl => margin.map_or(Order::Loewner, Order::LoewnerBeyond),
             _ => margin.map_or(Order::Product, Order::ProductBeyond),
+        }
+    }
+
+    /// Whether it ranks such samples differently in another range.
+    pub(crate) fn uses_range(self, depth: Depth) -> bool {
+        match self {
+            Self::Rcl | Self::OpponentClipped => true,
+            Self::Hcl => depth != Depth::U16,
+            Self::Grey | Self::Mean | Self::Pc1 | Self::Lex | Self::Cvn => false,
+            Self::Rgb | Self::Ohta | Self::Opponent => false,
         }
     }
 

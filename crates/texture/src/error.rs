@@ -1,4 +1,5 @@
-use crate::{Descriptor, MAX_BANDS};
+use crate::Descriptor;
+use crate::extractor::MAX_BANDS;
 use chromarank_pattern::PatternError;
 
 /// Why settings or an image cannot be used.

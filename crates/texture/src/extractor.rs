@@ -5,7 +5,7 @@ use crate::{Descriptor, Settings, TextureError};
 use chromarank_colour::{Extremes, Image, Level, Range};
 
 /// The most bands in an image.
-pub const MAX_BANDS: usize = 512;
+pub(crate) const MAX_BANDS: usize = 512;
 
 /// A descriptor made ready for images of a given number of bands.
 pub struct Extractor {
@@ -93,7 +93,7 @@ impl Extractor {
     }
 
     /// Fails unless the counts come from enough pixels to give features.
-    pub fn check(&self, counts: &[u64]) -> Result<(), TextureError> {
+    pub(crate) fn check(&self, counts: &[u64]) -> Result<(), TextureError> {
         self.filled(counts).map(drop)
     }
 

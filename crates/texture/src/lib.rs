@@ -16,7 +16,8 @@ mod windows;
 
 pub use chromarank_pattern::{Invariance, Rule};
 pub use codes::CodeImage;
+pub use count::SERIAL_PIXELS;
 pub use descriptor::{Descriptor, Ranking};
 pub use error::TextureError;
-pub use extractor::{Extractor, MAX_BANDS};
+pub use extractor::Extractor;
 pub use settings::Settings;

@@ -35,11 +35,11 @@ thread_local! {
 }
 
 impl Cues<'_> {
-    /// Adds the products of the pixels in `rect` to `sums`, or with `sign` -1 takes them away.
-    pub(crate) fn add(&self, rect: Rect, sign: i64, sums: &mut [u64]) {
+    /// Adds the products of the pixels in `rect` to `sums`.
+    pub(crate) fn add(&self, rect: Rect, sums: &mut [u64]) {
         let rect = rect.intersect(self.rect);
         if rect == self.rect {
-            return dispatch!(self.level, simd => add_products(simd, self.planes, sign, sums));
+            return dispatch!(self.level, simd => add_products(simd, self.planes, sums));
         } else if rect.area() == 0 {
             return;
         }
@@ -51,13 +51,13 @@ impl Cues<'_> {
                     .for_each(|(row, out)| out.copy_from_slice(row));
                 plane[rect.area()..].fill(0);
             }
-            dispatch!(self.level, simd => add_products(simd, part, sign, sums));
+            dispatch!(self.level, simd => add_products(simd, part, sums));
         });
     }
 }
 
 #[simd]
-fn add_products<S: Simd>(simd: S, planes: &Planes<i16>, sign: i64, sums: &mut [u64]) {
+fn add_products<S: Simd>(simd: S, planes: &Planes<i16>, sums: &mut [u64]) {
     let (lanes, cues) = (S::i16s::LEN, planes.bands());
     // Each lane of a total takes two products a step, and has room for 128.
     for start in (0..planes.width()).step_by(64 * lanes) {
@@ -79,8 +79,7 @@ fn add_products<S: Simd>(simd: S, planes: &Planes<i16>, sign: i64, sums: &mut [u
                     }
                 }
                 for (total, sum) in totals.into_iter().take(cues - j).zip(&mut sums) {
-                    *sum =
-                        sum.wrapping_add_signed(sign * total.pairwise_widening_add().reduce_sum());
+                    *sum += total.pairwise_widening_add().reduce_sum() as u64;
                 }
             }
         }

@@ -1,4 +1,4 @@
-use crate::{Descriptor, Ranking, TextureError};
+use crate::{Descriptor, TextureError};
 use chromarank_colour::{Depth, Range};
 use chromarank_pattern::{Invariance, Neighbourhood, Rule};
 
@@ -47,10 +47,14 @@ impl Settings {
     pub fn lacks_range(&self, depth: Depth) -> bool {
         let uses_range = match self.descriptor {
             Descriptor::Default | Descriptor::Pattern(Rule::Ternary, _) => true,
-            Descriptor::Pattern(_, Ranking::Rcl | Ranking::OpponentClipped) => true,
-            Descriptor::Pattern(_, ranking) => ranking == Ranking::Hcl && depth != Depth::U16,
+            Descriptor::Pattern(_, ranking) => ranking.uses_range(depth),
         };
         uses_range && self.range.is_none() && depth != Depth::U8
+    }
+
+    /// Whether any of the settings that only named descriptors heed differs from its default.
+    pub fn shapes_patterns(&self) -> bool {
+        *self != Self { range: self.range, ..self.descriptor.into() }
     }
 
     pub(crate) fn neighbourhoods(&self) -> Result<Vec<Neighbourhood>, TextureError> {

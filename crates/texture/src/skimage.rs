@@ -4,7 +4,7 @@
 //! invariances of this crate's own circles. It is here only so that existing code can keep its
 //! results. The order of every float operation below is pinned by that.
 
-use crate::TextureError;
+use crate::{SERIAL_PIXELS, TextureError};
 use chromarank_colour::{Depth, Element, Image, Level, with_samples};
 use chromarank_pattern::{Invariance, Neighbourhood, Pattern, Rule, Table};
 use fearless_simd::{Simd, dispatch};
@@ -13,9 +13,6 @@ use rayon::prelude::*;
 
 /// Columns worked at a time, so that the rows in use stay in the first cache.
 const STRIPE: usize = 256;
-
-/// Pixels in one thread's task. Smaller images never touch a thread pool.
-const TASK_PIXELS: usize = 1 << 18;
 
 /// What each pixel's value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
@@ -57,7 +54,7 @@ pub fn local_binary_pattern(
     let offsets =
         angles.map(|angle| [round(-radius * angle.sin()), round(radius * angle.cos())]).collect();
     let job = Job { image, offsets, pad: pattern.reach() + 1, method, table: pattern.table() };
-    let rows = (TASK_PIXELS / image.width()).max(4 * job.pad);
+    let rows = (SERIAL_PIXELS / image.width()).max(4 * job.pad);
     if image.height() <= rows {
         job.band(0, out);
     } else {

@@ -1,10 +1,9 @@
 //! Counts for a lattice of square windows, each exactly those of that window cut out.
 //!
-//! Overlapping windows share their work. Keys are computed once. The windows' edges cut the
-//! columns into stripes, each with a histogram of the rows in the current window, so going down
-//! a row of windows only adds the rows that enter and removes those that leave. A window is then
-//! the difference of two running sums over the stripes. Each pixel is touched twice, however
-//! small the stride.
+//! Overlapping windows share their work, as in an integral image. The windows' edges cut the
+//! columns into stripes, each with a histogram of all rows so far. Summing those from the left at
+//! each top or bottom edge gives the counts up to a corner, and four corners give a window. Each
+//! pixel is counted once, however small the stride.
 
 use crate::coder::{Block, Marks, Sums};
 use crate::{Extractor, TextureError};
@@ -57,10 +56,13 @@ impl Extractor {
             };
             let columns: Vec<_> = xs.iter().map(inner).collect();
             let mut stripes = Stripes::new(&columns, block);
-            for (rows, windows) in ys.iter().map(inner).zip(windows.chunks_mut(xs.len())) {
-                stripes.move_to(rows, marks);
-                for (columns, window) in columns.iter().zip(windows) {
-                    stripes.between(columns, &mut window[spans[index].clone()]);
+            let edges = |(row, rows): (usize, Range<usize>)| [(rows.start, row), (rows.end, row)];
+            let mut edges: Vec<_> = ys.iter().map(inner).enumerate().flat_map(edges).collect();
+            edges.sort_unstable();
+            for (y, row) in edges {
+                stripes.extend_to(y, marks);
+                for (columns, window) in columns.iter().zip(&mut windows[row * xs.len()..]) {
+                    stripes.less(columns, &mut window[spans[index].clone()]);
                 }
             }
         });
@@ -71,7 +73,8 @@ impl Extractor {
 struct Stripes<'a> {
     block: &'a Block,
     edges: Vec<usize>,
-    rows: Range<usize>,
+    /// The row at which counting has stopped.
+    reached: Option<usize>,
     /// The block's bins, and one more for pixels that do not count.
     slots: usize,
     /// The counts of each stripe.
@@ -87,31 +90,20 @@ impl<'a> Stripes<'a> {
         edges.dedup();
         let slots = block.bins() + 1;
         let each = vec![0; edges.len() * slots];
-        Self { block, edges, rows: 0..0, slots, running: each.clone(), each }
+        Self { block, edges, reached: None, slots, running: each.clone(), each }
     }
 
-    fn move_to(&mut self, rows: Range<usize>, marks: Marks) {
-        let slots = self.slots;
-        let leaving = self.rows.start..self.rows.end.min(rows.start);
-        let entering = self.rows.end.max(rows.start)..rows.end;
+    fn extend_to(&mut self, y: usize, marks: Marks) {
+        let (slots, rows) = (self.slots, self.reached.unwrap_or(y)..y);
+        self.reached = Some(y);
         for (stripe, edges) in self.each.chunks_exact_mut(slots).zip(self.edges.windows(2)) {
-            for (rows, sign) in [(leaving.clone(), -1), (entering.clone(), 1)] {
-                let rect = Rect::spanning(edges[0]..edges[1], rows);
-                match (marks, &self.block.sums) {
-                    (Marks::Keys(keys), Sums::Keys(fold)) => {
-                        keys.rows_in(rect).flatten().for_each(|&key| {
-                            let count = &mut stripe[fold.bin(key).min(slots - 1)];
-                            *count = count.wrapping_add_signed(sign);
-                        })
-                    }
-                    (Marks::Cues(cues), _) => cues.add(rect, sign, stripe),
-                    (Marks::Keys(_), Sums::Products(_)) => {
-                        unreachable!("keys belong to histograms")
-                    }
-                }
+            let rect = Rect::spanning(edges[0]..edges[1], rows.clone());
+            match (marks, &self.block.sums) {
+                (Marks::Keys(keys), Sums::Keys(fold)) => fold.count(keys.rows_in(rect), stripe),
+                (Marks::Cues(cues), _) => cues.add(rect, stripe),
+                (Marks::Keys(_), Sums::Products(_)) => unreachable!("keys belong to histograms"),
             }
         }
-        self.rows = rows;
         for (edge, stripe) in self.each.chunks_exact(slots).enumerate().take(self.edges.len() - 1) {
             let (before, after) = self.running[edge * slots..].split_at_mut(slots);
             for ((after, before), count) in after.iter_mut().zip(before).zip(stripe) {
@@ -120,13 +112,14 @@ impl<'a> Stripes<'a> {
         }
     }
 
-    fn between(&self, columns: &Range<usize>, counts: &mut [u64]) {
+    /// Replaces `counts` by those of the columns so far, less `counts`: those above the window.
+    fn less(&self, columns: &Range<usize>, counts: &mut [u64]) {
         let up_to =
             |x: usize| &self.running[self.edges.partition_point(|&edge| edge < x) * self.slots..];
         for ((count, end), start) in
             counts.iter_mut().zip(up_to(columns.end)).zip(up_to(columns.start))
         {
-            *count = end - start;
+            *count = end - start - *count;
         }
     }
 }

@@ -171,7 +171,10 @@ pub(super) fn scale(bench: &Bench) -> Result<Vec<Table>> {
             chromarank::Layer::Overlay,
             Output::create(bench.work.join("huge-overlay.tif"), None::<&str>)?,
         );
-        Ok(model.map(&huge[0], Some(64), &())?.write(vec![overlay], &()).map(drop)?)
+        Ok(model
+            .map(&huge[0], chromarank::MapOptions { stride: Some(64), ..Default::default() }, &())?
+            .write(vec![overlay], &())
+            .map(drop)?)
     })?;
     for count in [2_000, 20_000] {
         measure(&format!("`predict` {count} images of 64 x 64"), &|| {

@@ -252,7 +252,11 @@ fn mosaic(set: &Set) -> Result<f64> {
         }
         let picture =
             Picture::new("mosaic", Image::new(side, side * split.test().len(), 3, bytes)?);
-        let map = model.map(&picture, Some(64), &())?;
+        let map = model.map(
+            &picture,
+            chromarank::MapOptions { stride: Some(64), ..Default::default() },
+            &(),
+        )?;
         for (tile, &row) in split.test().iter().enumerate() {
             let cells = map.pixels(Rect { x: 0, y: tile * side, width: side, height: side })?;
             right

@@ -18,14 +18,9 @@ pub(super) struct Client {
 }
 
 /// A failure that trying again would not cure.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 struct Refusal(String);
-
-impl std::fmt::Display for Refusal {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 impl Client {
     pub(super) fn patient() -> Self {

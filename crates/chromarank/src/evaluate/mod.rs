@@ -8,7 +8,7 @@ pub use blunders::{Blunder, Example};
 pub use report::{Assessment, Method, Report};
 
 use crate::prepare::{Rows, Survey, describe_all, medians, table_rows};
-use crate::{ClassifierKind, Content, Data, Error, Lighting, Monitor, Options, Picture, Result};
+use crate::{ClassifierKind, Content, Data, Lighting, Monitor, Options, Picture, Result};
 use chromarank_eval::{Comparison, Evaluation, Protocol};
 use chromarank_learn::{Learner, Split};
 use chromarank_texture::{Descriptor, Extractor, Settings};
@@ -36,16 +36,17 @@ pub struct Plan {
 /// training fold.
 pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Report> {
     data.check()?;
+    let (descriptor, classifier) = (plan.options.texture.descriptor, plan.options.classifier);
+    plan.options.check(
+        data,
+        &or_one(&plan.descriptors, descriptor),
+        &or_one(&plan.classifiers, classifier),
+    )?;
     let mut trials =
         Trials { data, plan, monitor, splits: Vec::new(), done: Vec::new(), best: None };
     match &data.content {
-        Content::Table(_) if !plan.descriptors.is_empty() => {
-            Err(Error::invalid("descriptors apply to images, not to a table"))
-        }
         Content::Table(table) => {
-            let rows = |medians: Option<Vec<f64>>| {
-                table_rows(data, table, &plan.options, medians.as_deref())
-            };
+            let rows = |medians: Option<Vec<f64>>| table_rows(data, table, medians.as_deref());
             let imputed = |training: &[usize]| {
                 plan.options.impute.then(|| medians(table, training.iter().copied()))
             };

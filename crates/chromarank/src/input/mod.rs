@@ -24,6 +24,19 @@ pub struct Matrix<'a> {
     pub values: Cow<'a, [f64]>,
 }
 
+impl Matrix<'_> {
+    /// The values of the `wanted` columns, in that order.
+    pub(crate) fn values_of(&self, wanted: &[String]) -> Result<Cow<'_, [f64]>> {
+        if self.columns == wanted {
+            return Ok(self.values[..].into());
+        }
+        let places = io::column_places(&self.columns, wanted)
+            .map_err(|problem| Error::invalid(format!("the table {problem}")))?;
+        let rows = self.values.chunks_exact(self.columns.len().max(1));
+        Ok(rows.flat_map(|row| places.iter().map(|&place| row[place])).collect())
+    }
+}
+
 /// The samples themselves.
 #[derive(Clone, Debug)]
 pub enum Content<'a> {
@@ -49,14 +62,6 @@ impl<'a> Data<'a> {
     pub fn labelled(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self::listed(
             io::Data::labelled(path, &TableOptions::default())?,
-            &ReadOptions::default(),
-        ))
-    }
-
-    /// Opens images, folders and manifests, or one table, with default options.
-    pub fn inputs(paths: &[impl AsRef<Path>]) -> Result<Self> {
-        Ok(Self::listed(
-            io::Data::inputs(paths, &TableOptions::default())?,
             &ReadOptions::default(),
         ))
     }
@@ -137,13 +142,13 @@ impl<'a> Data<'a> {
             .unwrap_or_else(|| (0..test.count()).map(|row| format!("test row {row}")).collect());
         match (&mut self.content, test.content) {
             (Content::Pictures(own), Content::Pictures(more)) => own.extend(more),
-            (Content::Table(own), Content::Table(more)) if own.columns == more.columns => {
+            (Content::Table(own), Content::Table(more)) => {
+                own.values.to_mut().extend_from_slice(&more.values_of(&own.columns)?);
                 own.rows.extend(more.rows);
-                own.values.to_mut().extend_from_slice(&more.values);
             }
             _ => {
                 return Err(Error::invalid(
-                    "the test set must be of the same kind as the data: images, or a table with the same columns",
+                    "the test set must be of the same kind as the data: images, or a table",
                 ));
             }
         }

@@ -1,8 +1,8 @@
 //! Classifying every window of a large image.
 //!
 //! Windows lie `stride` apart, and a last one touches the far edge. Each window answers for the
-//! `stride` pixels around its middle, and the outer ones also for the rest. A window's answer is that for the window cut out, however
-//! the image is divided for reading, so a map has no seams.
+//! `stride` pixels around its middle, and the outer ones also for the rest. A window's answer is that
+//! for the window cut out, however the image is divided for reading, so a map has no seams.
 
 mod render;
 
@@ -20,6 +20,21 @@ const MAX_WINDOWS: usize = 1 << 25;
 
 /// Windows along each side of a block, whose counts are held and classified together.
 const BLOCK: usize = 16;
+
+/// How to map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MapOptions {
+    /// Pixels between windows. `None` takes the model's [default](Model::default_stride).
+    pub stride: Option<usize>,
+    /// A window of greater novelty is unknown. By default 1; infinity labels every window.
+    pub novelty_limit: f64,
+}
+
+impl Default for MapOptions {
+    fn default() -> Self {
+        Self { stride: None, novelty_limit: 1.0 }
+    }
+}
 
 /// The answer for one window.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -81,7 +96,7 @@ impl Model {
     pub fn map<'a>(
         &self,
         picture: &'a Picture,
-        stride: Option<usize>,
+        MapOptions { stride, novelty_limit }: MapOptions,
         monitor: &dyn Monitor,
     ) -> Result<ClassMap<'a>> {
         let stride = stride.map_or_else(|| self.default_stride(), Ok)?;
@@ -91,6 +106,8 @@ impl Model {
         let refuse = |reason: String| Err(Error::invalid(reason).about(picture.name()));
         if stride == 0 || side == 0 {
             return Err(Error::invalid("a map needs a stride of at least 1"));
+        } else if novelty_limit.is_nan() || novelty_limit <= 0.0 {
+            return Err(Error::Usage("--novelty-limit must be above 0"));
         } else if self.classes().len() >= usize::from(u16::MAX) {
             return Err(Error::invalid("a map has fewer than 65,535 classes"));
         } else if width.min(height) < side {
@@ -124,7 +141,7 @@ impl Model {
                 places.zip(self.classify(features.into_iter().flatten().collect()))
             {
                 cells[place.y * grid.width + place.x] = match outcome {
-                    Ok(answer) if !answer.unknown() => Cell {
+                    Ok(answer) if answer.novelty <= novelty_limit => Cell {
                         label: 1 + answer.class as u16,
                         confidence: answer.confidence() as f32,
                     },

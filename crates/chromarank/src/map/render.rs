@@ -48,10 +48,12 @@ impl ClassMap<'_> {
                 Layer::Labels if self.classes > 255 => PixelFormat::Grey16,
                 Layer::Labels | Layer::Confidence => PixelFormat::Grey8,
             };
-            writers.push((
-                layer,
-                ImageWriter::new(output, width, height, format, self.picture.georeference())?,
-            ));
+            let mut writer =
+                ImageWriter::new(output, width, height, format, self.picture.georeference())?;
+            if layer != Layer::Overlay {
+                writer.mark_zero_as_no_data();
+            }
+            writers.push((layer, writer));
         }
         let depth = self.picture.depth_and_bands().0;
         let range =

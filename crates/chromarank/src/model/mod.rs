@@ -53,11 +53,12 @@ pub struct Model {
 /// Trains a model on every sample. With one class, it learns only what is `unknown`.
 pub fn train(data: &Data, options: &Options, monitor: &dyn Monitor) -> Result<Model> {
     data.check()?;
+    options.check(data, &[options.texture.descriptor], &[options.classifier])?;
     let (rows, input) = match &data.content {
         Content::Table(table) => {
             let medians = options.impute.then(|| medians(table, 0..data.count()));
             (
-                table_rows(data, table, options, medians.as_deref())?,
+                table_rows(data, table, medians.as_deref())?,
                 Input::Table { columns: table.columns.clone(), medians },
             )
         }
@@ -125,6 +126,32 @@ impl Model {
     /// What it takes.
     pub fn input(&self) -> &Input {
         &self.input
+    }
+
+    /// The columns that it needs, if it was trained on a table.
+    pub fn columns(&self) -> Option<&[String]> {
+        match &self.input {
+            Input::Table { columns, .. } => Some(columns),
+            Input::Images { .. } => None,
+        }
+    }
+
+    /// Whether it fills in missing values.
+    pub fn imputes(&self) -> bool {
+        matches!(self.input, Input::Table { medians: Some(_), .. })
+    }
+
+    /// The bands to pick from a file, as in training. Empty for all.
+    pub fn picked_bands(&self) -> &[usize] {
+        match &self.input {
+            Input::Images { picked_bands, .. } => picked_bands,
+            Input::Table { .. } => &[],
+        }
+    }
+
+    /// Each feature's share of the difference between the classes, if the classifier can tell.
+    pub fn importance(&self) -> Option<Vec<f64>> {
+        self.classifier.importance()
     }
 
     pub(crate) fn describer(&self) -> Result<&Describer> {

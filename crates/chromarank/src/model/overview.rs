@@ -14,7 +14,7 @@ pub struct Overview<'a> {
     /// What it takes.
     pub input: &'a Input,
     /// The kind of classifier.
-    pub classifier: String,
+    pub classifier: &'static str,
     /// The number of features.
     pub features: usize,
     /// What training chose.
@@ -40,8 +40,7 @@ impl Model {
                 .collect(),
         };
         let mut shares = BTreeMap::new();
-        for (name, share) in names.into_iter().zip(self.classifier.importance().unwrap_or_default())
-        {
+        for (name, share) in names.into_iter().zip(self.importance().unwrap_or_default()) {
             *shares.entry(name).or_insert(0.0) += share;
         }
         let mut importance: Vec<(String, f64)> = shares.into_iter().collect();
@@ -51,7 +50,7 @@ impl Model {
             classes: &self.classes,
             samples: &self.support,
             input: &self.input,
-            classifier: self.classifier.store().classifier().unwrap_or_default(),
+            classifier: self.classifier.name(),
             features: self.classifier.columns(),
             fit: self.classifier.summary().into_iter().collect(),
             importance,

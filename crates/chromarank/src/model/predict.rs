@@ -1,11 +1,9 @@
 use super::{Input, Model};
 use crate::describe::in_batches;
 use crate::input::Opened;
-use crate::prepare::filled;
+use crate::prepare::samples;
 use crate::{Content, Data, Error, Matrix, Monitor, Prediction, Result};
 use chromarank_learn::Samples;
-use std::borrow::Cow;
-use std::collections::HashMap;
 
 impl Model {
     /// One prediction for each sample, or the errors of all that failed.
@@ -51,24 +49,10 @@ impl Model {
                 "the model was trained on images, not on a table; give it the images themselves",
             ));
         };
-        let mut values = Cow::from(&table.values[..]);
-        if table.columns != *columns {
-            let places: HashMap<_, _> = table.columns.iter().zip(0..).collect();
-            let place = |name| {
-                places
-                    .get(name)
-                    .copied()
-                    .ok_or_else(|| Error::invalid(format!("the model needs a column `{name}`")))
-            };
-            let places = columns.iter().map(place).collect::<Result<Vec<usize>>>()?;
-            values = values
-                .chunks(table.columns.len())
-                .flat_map(|row| places.iter().map(|&place| row[place]))
-                .collect();
-        }
-        if let Some(medians) = medians {
-            values = filled(&values, medians).into();
-        }
-        Ok(self.classifier.predict(&Samples::new(values, columns.len())?)?)
+        Ok(self.classifier.predict(&samples(
+            table.values_of(columns)?,
+            columns,
+            medians.as_deref(),
+        )?)?)
     }
 }

@@ -7,7 +7,7 @@ mod windows;
 
 pub(crate) use pictures::describe_all;
 pub use survey::Survey;
-pub(crate) use table::{filled, medians, table_rows};
+pub(crate) use table::{medians, samples, table_rows};
 
 use crate::{Data, Error, Result};
 use chromarank_colour::Rect;

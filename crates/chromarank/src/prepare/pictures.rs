@@ -34,9 +34,6 @@ pub(crate) fn describe_all(
     monitor: &dyn Monitor,
 ) -> Result<Described> {
     let pictures = data.pictures();
-    if options.impute {
-        return Err(Error::invalid("imputation applies to a table, not to images"));
-    }
     let describers = descriptors
         .iter()
         .map(|settings| Describer::new(settings, format))

@@ -1,5 +1,5 @@
 use super::{Origin, Rows, dataset, labels};
-use crate::{Data, Error, Lighting, Matrix, Options, Result};
+use crate::{Data, Error, Matrix, Result};
 use chromarank_learn::Samples;
 use std::borrow::Cow;
 
@@ -17,33 +17,37 @@ pub(crate) fn medians(table: &Matrix, rows: impl Iterator<Item = usize> + Clone)
 }
 
 /// Rows with each missing value replaced by its column's median.
-pub(crate) fn filled(values: &[f64], medians: &[f64]) -> Vec<f64> {
+fn filled(values: &[f64], medians: &[f64]) -> Vec<f64> {
     let pairs = values.iter().zip(medians.iter().cycle());
     pairs.map(|(&value, &median)| if value.is_finite() { value } else { median }).collect()
+}
+
+/// The table as a learner takes it, with missing values replaced by any `medians`.
+pub(crate) fn samples<'a>(
+    values: Cow<'a, [f64]>,
+    columns: &[String],
+    medians: Option<&[f64]>,
+) -> Result<Samples<'a>> {
+    let values = medians.map(|medians| filled(&values, medians).into()).unwrap_or(values);
+    Samples::new(values, columns.len()).map_err(|error| match error {
+        chromarank_learn::Error::Value { row, column, value } if !value.is_finite() => {
+            let (row, name) = (row + 1, &columns[column]);
+            Error::invalid(format!(
+                "row {row}, column `{name}` holds {value}, a missing value; fill it in, or train with --impute"
+            ))
+        }
+        other => other.into(),
+    })
 }
 
 pub(crate) fn table_rows<'a>(
     data: &Data,
     table: &'a Matrix,
-    options: &Options,
     medians: Option<&[f64]>,
 ) -> Result<Rows<'a>> {
-    let is_for_images = options.texture != Default::default()
-        || options.window.is_some()
-        || options.lighting == Lighting::Varied;
-    if is_for_images {
-        return Err(Error::invalid(
-            "a descriptor, a range, a window and varied lighting apply to images, not to a table",
-        ));
-    }
-    let values = medians
-        .map_or(Cow::from(&table.values[..]), |medians| filled(&table.values, medians).into());
+    let samples = samples(table.values[..].into(), &table.columns, medians)?;
     Ok(Rows {
-        dataset: dataset(
-            Samples::new(values, table.columns.len())?,
-            labels(data)?,
-            data.groups.as_deref(),
-        )?,
+        dataset: dataset(samples, labels(data)?, data.groups.as_deref())?,
         origins: (0..table.rows.len()).map(|sample| Origin { sample, window: None }).collect(),
     })
 }

@@ -44,7 +44,7 @@ pub(super) fn spread(bounds: Rect, side: usize, pictures: usize) -> Result<Vec<W
     let Rect { width, height, .. } = bounds;
     if width.min(height) < side {
         return Err(Error::invalid(format!(
-            "it is {width} x {height} pixels, smaller than the window of {side}"
+            "it is {width} x {height} pixels, smaller than the window of {side}; use a smaller --window"
         )));
     }
     Ok(lattice(bounds, side, side, MAX_WINDOWS / pictures)

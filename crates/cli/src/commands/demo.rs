@@ -77,9 +77,7 @@ fn save(path: &Path, image: &Image) -> Result<Picture<'static>> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)
         .map_err(|cause| anyhow::anyhow!("{}: {cause}", folder.display()))?;
-    let mut output = Output::create(path, None::<&Path>)?;
-    output.write(png_bytes(image)?)?;
-    output.finish()?;
+    Output::create(path, None::<&Path>)?.finish_with(png_bytes(image)?)?;
     Ok(Picture::file(path, None, Default::default()))
 }
 

@@ -1,4 +1,5 @@
-use crate::args::{DESCRIPTOR_HELP, LearnArgs, inputs, one_of, usage};
+use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of, usage};
+use crate::outputs::inputs;
 use crate::terminal::{note, print};
 use crate::{Bars, report, summary};
 use anyhow::Result;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 pub(crate) struct Evaluate {
     /// A folder with one sub-folder a class, a manifest (path,label) or a table
     data: PathBuf,
-    #[arg(long, value_delimiter = ',', value_name = "NAME,..", help = DESCRIPTOR_HELP)]
+    #[arg(long, value_delimiter = ',', value_name = "NAME,..", help = DESCRIPTOR_HELP, value_parser = crate::args::descriptor(), hide_possible_values = true, ignore_case = true)]
     descriptor: Vec<Descriptor>,
     /// The classifiers to compare [default: conic]
     #[arg(long, value_delimiter = ',', value_name = "NAME,..", value_parser = one_of::<ClassifierKind>(&["default"]))]
@@ -33,7 +34,7 @@ pub(crate) struct Evaluate {
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(2..))]
     folds: Option<u32>,
     /// Train on all of DATA and test on this instead
-    #[arg(long, value_name = "DATA", conflicts_with_all = ["protocol", "repeats", "folds"])]
+    #[arg(long, value_name = "DATA", conflicts_with_all = ["protocol", "repeats", "folds", "label_sheet"])]
     test: Option<PathBuf>,
     /// Print every figure as JSON
     #[arg(long)]
@@ -47,17 +48,11 @@ pub(crate) struct Evaluate {
 
 impl Evaluate {
     pub(crate) fn run(self, seed: u64) -> Result<()> {
-        if self.folds.is_some() && self.protocol != ProtocolKind::Kfold {
-            return Err(usage("--folds applies to --protocol kfold"));
-        }
-        if self.repeats.is_some() && self.protocol == ProtocolKind::Loo {
-            return Err(usage("--repeats applies to --protocol kfold and half"));
-        }
-        let options = self.learn.options(&self.descriptor, seed)?;
-        let mut data = self.learn.data(&self.data, None)?;
         let [folds, repeats] =
             [self.folds, self.repeats].map(|count| count.map(|count| count as usize));
-        let mut protocol = self.protocol.with(folds, repeats);
+        let mut protocol = self.protocol.with(folds, repeats).map_err(usage)?;
+        let options = self.learn.options(&self.descriptor, seed)?;
+        let mut data = self.learn.data(&self.data, None)?;
         if let Some(test) = &self.test {
             protocol = Protocol::Fixed { training_rows: data.count() };
             let columns = data.columns().map(<[_]>::to_vec);

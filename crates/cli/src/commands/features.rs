@@ -1,6 +1,7 @@
-use super::{Batch, destination};
 use crate::Bars;
-use crate::args::{DESCRIPTOR_HELP, ImageArgs, PatternArgs, inputs, usage};
+use crate::args::{DESCRIPTOR_HELP, ImageArgs, PatternArgs, usage};
+use crate::batch::Batch;
+use crate::outputs::{destination, inputs, refuse_extensions};
 use anyhow::Result;
 use chromarank::colour::{Depth, Range};
 use chromarank::io::{self, CsvRows, NpyNumber, NpyWriter, Output, TableOptions};
@@ -8,6 +9,9 @@ use chromarank::texture::{Descriptor, Extractor, Settings};
 use chromarank::{Content, Cut, Data, Error, Row};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+const OTHER_BANDS: &str =
+    "it has other bands than the first image, and so other columns; pick bands with --bands";
 
 /// Describe images as rows of numbers
 #[derive(clap::Args)]
@@ -23,7 +27,7 @@ pub(crate) struct Features {
     /// A .csv or .npy file [default: CSV on standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    #[arg(long, value_name = "NAME", default_value_t, help = DESCRIPTOR_HELP)]
+    #[arg(long, value_name = "NAME", default_value_t, help = DESCRIPTOR_HELP, value_parser = crate::args::descriptor(), hide_possible_values = true, ignore_case = true)]
     descriptor: Descriptor,
     /// Write the whole numbers that the features are made from
     #[arg(long)]
@@ -50,12 +54,13 @@ fn grid(text: &str) -> Result<Cut, &'static str> {
 
 impl Features {
     pub(crate) fn run(self) -> Result<()> {
-        super::expect_no_extension(
-            self.output.as_deref(),
-            &["xlsx", "tsv", "npz", "mat"],
-            ".csv or .npy",
-        )?;
+        refuse_extensions(self.output.as_deref(), &["xlsx", "tsv", "npz", "mat"], ".csv or .npy")?;
         let settings = self.patterns.settings(&[self.descriptor], self.images.range)?;
+        if settings.shapes_patterns() && self.descriptor == Descriptor::Default {
+            return Err(usage(
+                "these settings need a named descriptor, such as --descriptor pots-rgb",
+            ));
+        }
         let mut data =
             self.images.data(io::Data::inputs(&self.input, &TableOptions::default())?)?;
         let Content::Pictures(pictures) = &mut data.content else {
@@ -156,31 +161,27 @@ impl Job<'_> {
         let (bars, mut batch, mut bins) = (Bars::default(), Batch::default(), None);
         let mut told = vec![Range::BYTE];
         let shape = |row: Row| Ok((row.picture, Arc::clone(row.extractor), shape(row)?));
-        chromarank::describe(
-            self.data.pictures(),
-            &self.settings,
-            self.cut,
-            &bars,
-            shape,
-            |outcome| {
-                let outcome = outcome.and_then(|(picture, extractor, shaped)| {
+        let take = |outcome: Result<(usize, Arc<Extractor>, T), Error>| {
+            let outcome = outcome.and_then(|(picture, extractor, shaped)| {
                 if *bins.get_or_insert(extractor.bins()) == extractor.bins() {
                     return Ok((extractor, shaped));
                 }
-                let reason = "it has other bands than the first image, and so other columns; pick bands with --bands";
-                Err(Error::Named(self.data.name(picture).into(), Error::Invalid(reason.into()).into()))
+                let reason = Error::Invalid(OTHER_BANDS.into());
+                Err(Error::Named(self.data.name(picture).into(), reason.into()))
             });
-                let Some((extractor, shaped)) = batch.keep(outcome, &bars) else { return Ok(()) };
-                let estimated =
-                    extractor.settings().range.filter(|_| self.settings.lacks_range(Depth::U16));
-                if let Some(range) = estimated.filter(|range| !told.contains(range)) {
-                    let (low, high) = (range.low(), range.high());
-                    bars.note(format!("note: black and white were estimated; give --range {low},{high} to other runs that must match this one"));
-                    told.push(range);
-                }
-                write(shaped, (batch.done == 1).then_some(&extractor))
-            },
-        )?;
+            let Some((extractor, shaped)) = batch.keep(outcome, &bars) else { return Ok(()) };
+            let estimated =
+                extractor.settings().range.filter(|_| self.settings.lacks_range(Depth::U16));
+            if let Some(range) = estimated.filter(|range| !told.contains(range)) {
+                let (low, high) = (range.low(), range.high());
+                let advice =
+                    format!("give --range {low},{high} to other runs that must match this one");
+                bars.note(format!("note: black and white were estimated; {advice}"));
+                told.push(range);
+            }
+            write(shaped, (batch.done == 1).then_some(&extractor))
+        };
+        chromarank::describe(self.data.pictures(), &self.settings, self.cut, &bars, shape, take)?;
         Ok(batch)
     }
 }

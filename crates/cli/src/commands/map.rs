@@ -1,10 +1,11 @@
 use crate::Bars;
-use crate::args::{ImageArgs, inputs, usage};
-use crate::terminal::print;
+use crate::args::{ImageArgs, usage};
+use crate::outputs::inputs;
+use crate::terminal::{note, print};
 use anyhow::Result;
 use askama::Template;
 use chromarank::io::{self, CsvRows, Output};
-use chromarank::{Layer, class_colour};
+use chromarank::{Layer, MapOptions, class_colour};
 use std::path::PathBuf;
 
 /// Classify every window of a large image, and print each class's area
@@ -12,22 +13,26 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   chromarank map land.model scene.tif -o overlay.png
-  chromarank map land.model scene.tif -o overlay.tif --labels classes.tif --stride 16")]
+  chromarank map land.model scene.tif -o overlay.tif --labels classes.tif --stride 16
+  chromarank map land.model scene.tif --labels classes.tif --novelty-limit inf")]
 pub(crate) struct Map {
-    /// A file that `train` wrote, best with --window
+    /// A file that `train` wrote, best with its --window option
     model: PathBuf,
     /// The image to map
     image: PathBuf,
     /// The image tinted by class, as .png or .tif. Its legend goes beside it, as NAME.legend.svg
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", required_unless_present_any = ["labels", "confidence"])]
+    output: Option<PathBuf>,
     /// Pixels between windows [default: half a window]
     #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..))]
     stride: Option<u32>,
-    /// Also write an image of 0 for unknown or no-data, else 1 + the class's index
+    /// Windows of greater novelty are unknown; `inf` gives every window its best class
+    #[arg(long, value_name = "X", default_value_t = MapOptions::default().novelty_limit)]
+    novelty_limit: f64,
+    /// Write an image of 0 for unknown or no-data, else 1 + the class's index
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
-    /// Also write an image of the confidence, from 0 to 255
+    /// Write an image of the confidence, from 0 to 255
     #[arg(long, value_name = "FILE")]
     confidence: Option<PathBuf>,
     #[command(flatten)]
@@ -52,7 +57,7 @@ struct Legend<'a> {
 impl Map {
     pub(crate) fn run(mut self) -> Result<()> {
         let layers = [
-            (Layer::Overlay, Some(self.output.clone())),
+            (Layer::Overlay, self.output.clone()),
             (Layer::Labels, self.labels),
             (Layer::Confidence, self.confidence),
         ];
@@ -82,13 +87,18 @@ impl Map {
             .iter()
             .map(|(layer, path)| Ok((*layer, create(path)?)))
             .collect::<Result<_>>()?;
-        let mut legend = create(&self.output.with_extension("legend.svg"))?;
+        let legend =
+            self.output.map(|path| create(&path.with_extension("legend.svg"))).transpose()?;
 
         let bars = Bars::default();
-        let pixels = model
-            .map(&pictures[0], self.stride.map(|stride| stride as usize), &bars)?
-            .write(outputs, &bars)?;
+        let stride = self.stride.map(|stride| stride as usize);
+        let options = MapOptions { stride, novelty_limit: self.novelty_limit };
+        let pixels = model.map(&pictures[0], options, &bars)?.write(outputs, &bars)?;
         drop(bars);
+        if 2 * pixels[0] > pixels.iter().sum() {
+            let causes = super::unlike(&model);
+            note(format!("note: most of the image is {causes}, or raise --novelty-limit"));
+        }
 
         let total = pixels.iter().sum::<u64>().max(1) as f64;
         let classes = ["(unknown)"].into_iter().chain(model.classes().iter().map(String::as_str));
@@ -105,8 +115,9 @@ impl Map {
         let areas: Vec<_> = classes.zip(pixels).enumerate().map(area).collect();
         let present: Vec<_> = areas.iter().filter(|area| area.pixels > 0).collect();
         let longest = present.iter().map(|area| area.class.chars().count()).max().unwrap_or(0);
-        legend.write(Legend { areas: present, width: 120 + 9 * longest }.render()?)?;
-        legend.finish()?;
+        if let Some(legend) = legend {
+            legend.finish_with(Legend { areas: present, width: 120 + 9 * longest }.render()?)?;
+        }
 
         let mut lines = CsvRows::default();
         lines.text("value").text("class").text("colour").text("pixels").text("share").end_row();

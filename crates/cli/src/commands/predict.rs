@@ -1,10 +1,11 @@
-use super::{Batch, destination};
 use crate::Bars;
-use crate::args::{ImageArgs, TableArgs, inputs};
+use crate::args::{ImageArgs, TableArgs};
+use crate::batch::Batch;
+use crate::outputs::{destination, inputs, refuse_extensions};
 use crate::summary::percent;
 use anyhow::Result;
+use chromarank::eval::{Counts, Scorecard};
 use chromarank::io::{self, CsvRows};
-use chromarank::{Input, Model, Prediction};
 use std::path::PathBuf;
 
 /// Classify new images or rows
@@ -33,15 +34,10 @@ pub(crate) struct Predict {
 
 impl Predict {
     pub(crate) fn run(mut self) -> Result<()> {
-        super::expect_no_extension(self.output.as_deref(), &["npy", "xlsx", "tsv"], "CSV")?;
+        refuse_extensions(self.output.as_deref(), &["npy", "xlsx", "tsv"], "CSV")?;
         let model = super::load(&self.model)?;
         self.images.follow(&model);
-        let table = match model.input() {
-            Input::Table { columns, medians } => {
-                self.table.options(Some(columns.clone()), medians.is_some())
-            }
-            Input::Images { .. } => self.table.options(None, false),
-        };
+        let table = self.table.options(model.columns().map(<[_]>::to_vec), model.imputes());
         let data = self.images.data(io::Data::inputs(&self.input, &table)?)?;
         let named = self.input.iter().chain([&self.model]).chain(&self.table.label_sheet);
         let mut output = destination(self.output.as_deref(), inputs(named, data.pictures()))?;
@@ -52,7 +48,7 @@ impl Predict {
         let shown = if self.probabilities { model.classes() } else { &[] };
         shown.iter().map(|class| format!("p({class})")).fold(&mut lines, CsvRows::text).end_row();
 
-        let (bars, mut batch, mut score) = (Bars::default(), Batch::default(), Score::of(&model));
+        let (bars, mut batch, mut card) = (Bars::default(), Batch::default(), Scorecard::default());
         let mut flagged = 0;
         for (sample, outcome) in model.predict_each(&data, &bars)?.enumerate() {
             let Some(answer) = batch.keep(outcome, &bars) else { continue };
@@ -65,61 +61,34 @@ impl Predict {
             output.write(std::mem::take(&mut lines))?;
             flagged += usize::from(answer.unknown());
             if let Some(labels) = &data.labels {
-                score.add(&labels[sample], &answer);
+                card.add(model.classes().binary_search(&labels[sample]).ok(), answer.verdict());
             }
         }
         if batch.done >= 10 && 2 * flagged > batch.done {
-            bars.note("note: most inputs are unlike the training data; other light, focus or compression can cause that");
+            bars.note(format!("note: most inputs are {}", super::unlike(&model)));
         }
-        score.lines().for_each(|line| bars.note(line));
+        scores(&card).iter().for_each(|line| bars.note(line));
         batch.end(|| output.finish())
     }
 }
 
-/// How the answers compare with the input's own labels.
-struct Score<'a> {
-    classes: &'a [String],
-    /// For each class: samples, right answers, unknowns. Then the same for all other labels.
-    counts: Vec<[usize; 3]>,
-}
-
-impl<'a> Score<'a> {
-    fn of(model: &'a Model) -> Self {
-        Self { classes: model.classes(), counts: vec![[0; 3]; model.classes().len() + 1] }
+/// Nothing unless some label is a class, since sub-folders need not mean labels.
+fn scores(card: &Scorecard) -> Vec<String> {
+    let (Counts { samples, right, unknown }, strangers) = (card.known, card.strangers);
+    if samples == 0 {
+        return Vec::new();
     }
-
-    fn add(&mut self, label: &String, answer: &Prediction) {
-        let truth =
-            self.classes.iter().position(|class| class == label).unwrap_or(self.classes.len());
-        let [samples, right, unknown] = &mut self.counts[truth];
-        *samples += 1;
-        *right += usize::from(answer.class == truth);
-        *unknown += usize::from(answer.unknown());
+    let mut lines = vec![format!(
+        "accuracy {} ({right} of {samples}), balanced {}, flagged unknown {}",
+        percent(right as f64 / samples as f64),
+        percent(card.balanced_accuracy()),
+        percent(unknown as f64 / samples as f64),
+    )];
+    if strangers.samples > 0 {
+        lines.push(format!(
+            "{} more have a label that the model does not know; {} of them are flagged unknown",
+            strangers.samples, strangers.unknown
+        ));
     }
-
-    /// Nothing unless some label is a class, since sub-folders need not mean labels.
-    fn lines(&self) -> impl Iterator<Item = String> {
-        let (&[others, _, caught], known) =
-            self.counts.split_last().expect("one more than the classes");
-        let [samples, right, unknown] =
-            [0, 1, 2].map(|i| known.iter().map(|counts| counts[i]).sum::<usize>());
-        let share = |part: usize, all: usize| part as f64 / all as f64;
-        let recalls: Vec<_> = known
-            .iter()
-            .filter(|counts| counts[0] > 0)
-            .map(|counts| share(counts[1], counts[0]))
-            .collect();
-        let scores = format!(
-            "accuracy {} ({right} of {samples}), balanced {}, flagged unknown {}",
-            percent(share(right, samples)),
-            percent(recalls.iter().sum::<f64>() / recalls.len() as f64),
-            percent(share(unknown, samples)),
-        );
-        let strangers = format!(
-            "{others} more have a label that the model does not know; {caught} of them are flagged unknown"
-        );
-        [(samples > 0).then_some(scores), (samples > 0 && others > 0).then_some(strangers)]
-            .into_iter()
-            .flatten()
-    }
+    lines
 }

@@ -1,5 +1,6 @@
 use crate::Bars;
-use crate::args::{DESCRIPTOR_HELP, LearnArgs, inputs, one_of};
+use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of};
+use crate::outputs::{inputs, refuse_extensions};
 use crate::terminal::note;
 use anyhow::Result;
 use chromarank::io::Output;
@@ -24,7 +25,7 @@ pub(crate) struct Train {
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    #[arg(long, value_name = "NAME", default_value_t, help = DESCRIPTOR_HELP)]
+    #[arg(long, value_name = "NAME", default_value_t, help = DESCRIPTOR_HELP, value_parser = crate::args::descriptor(), hide_possible_values = true, ignore_case = true)]
     descriptor: Descriptor,
     /// The classifier
     #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of::<ClassifierKind>(&["default"]))]
@@ -42,7 +43,7 @@ impl Train {
             classifier: self.classifier,
             ..self.learn.options(&[self.descriptor], seed)?
         };
-        super::expect_no_extension(
+        refuse_extensions(
             Some(&self.output),
             &["csv", "xlsx", "npy", "png", "tif"],
             "a model, such as stone.model",

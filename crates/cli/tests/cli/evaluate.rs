@@ -110,3 +110,48 @@ fn the_demo_says_that_it_is_synthetic_and_flags_its_stranger() {
         "{out}"
     );
 }
+
+#[test]
+fn options_that_would_be_ignored_are_refused() {
+    let desk = Desk::with_photos();
+    desk.fails("evaluate photos --group-column patient", 1, &["is a folder", "--groups"]);
+    desk.fails("evaluate photos --classifier nearest --kernel rbf", 2, &["--kernel applies"]);
+    desk.fails("evaluate photos --groups leaf", 2, &["captures nothing"]);
+    desk.fails("evaluate a.csv --test b.csv --label-sheet c.csv", 2, &["--label-sheet"]);
+    for part in ["train", "test"] {
+        desk.write(&format!("set/{part}/moss/0.png"), desk.read("photos/moss/0.png"));
+    }
+    desk.fails("evaluate set", 1, &["already divided"]);
+}
+
+#[test]
+fn rows_of_one_patient_stay_together() {
+    let desk = Desk::with_photos();
+    let rows = (0..20).map(|i| format!("s{i},{},{},{}\n", i / 2, i / 2 % 2, i * i));
+    desk.write(
+        "table.csv",
+        ["id,Patient ID,label,x\n".into()].into_iter().chain(rows).collect::<String>(),
+    );
+    assert_eq!(desk.json("evaluate table.csv")["units"], 10);
+    let rows = (0..12).map(|i| {
+        let class = ["moss", "wood"][i / 6];
+        format!("photos/{class}/{}.png,{class},p{}\n", i % 6, i / 2)
+    });
+    desk.write(
+        "list.csv",
+        ["path,label,patient\n".into()].into_iter().chain(rows).collect::<String>(),
+    );
+    assert_eq!(desk.json("evaluate list.csv")["units"], 6);
+    assert_eq!(desk.json("evaluate list.csv --ignore-columns patient")["units"], 12);
+}
+
+#[test]
+fn an_open_quote_loses_no_rows() {
+    let desk = Desk::new();
+    for end in ["", "\n"] {
+        desk.write("open.csv", format!("label,x,notes\na,1,\nb,2,\"big\na,3,\nb,4,{end}"));
+        desk.fails("train open.csv -o m", 1, &["row 3", "never closes"]);
+        desk.write("closed.csv", format!("label,x,notes\na,1,\nb,2,\"big\none\"{end}"));
+        assert!(desk.run("train closed.csv -o m").err.contains("2 samples"));
+    }
+}

@@ -1,5 +1,4 @@
-//! The HCL bicone: `x = C cos 2πh`, `y = C sin 2πh`, `z = max + min - black - white`, with the
-//! HSL hue `h` in turns and the chroma `C = max - min`.
+//! The HCL bicone.
 //!
 //! Many pairs of colours lie exactly on the Loewner cone, where rounding a comparison would break
 //! transitivity. So each point is rounded to whole numbers once, here, and compared exactly.

@@ -37,7 +37,9 @@ pub enum Space {
     Opponent,
     /// `R + G + B`, `R - G` and `2B - R - G`, each clipped to the range's width.
     OpponentClipped(Range),
-    /// The Cartesian point `(x, y, z)` in the hue, chroma and lightness bicone, in whole numbers.
+    /// A point of the hue, chroma and lightness bicone, in whole numbers: `x = C cos 2πh`,
+    /// `y = C sin 2πh` and `z = max + min - black - white`, with the HSL hue `h` in turns and the
+    /// chroma `C = max - min`.
     Bicone(Range),
 }
 

@@ -6,6 +6,8 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 const TABLE_EXTENSIONS: [&str; 8] = ["csv", "tsv", "tab", "txt", "xlsx", "xlsm", "npy", "mat"];
+const PARTS_OF_A_SET: [&str; 7] =
+    ["train", "training", "test", "testing", "val", "valid", "validation"];
 /// What archivers and file servers leave, besides names that start with a dot.
 const LITTER: [&str; 4] = ["__MACOSX", "@eaDir", "$RECYCLE.BIN", "__pycache__"];
 
@@ -64,6 +66,17 @@ pub(super) fn classes(root: &Path) -> Result<Vec<Entry>> {
         return in_file(&loose.path, || {
             refuse!(
                 "has no class; move it into a sub-folder named after its class, or use a manifest"
+            )
+        });
+    }
+    let is_part = |entry: &Entry| {
+        let name = entry.label.as_deref().unwrap_or_default().to_ascii_lowercase();
+        PARTS_OF_A_SET.contains(&name.as_str()) && entry.relative.iter().count() > 2
+    };
+    if entries.iter().all(is_part) {
+        return in_file(root, || {
+            refuse!(
+                "is already divided; give its training folder, and the other to --test or `predict`"
             )
         });
     }

@@ -39,7 +39,11 @@ impl Data {
     /// Opens a folder with a sub-folder a class, a manifest or a table. Every sample has a label.
     pub fn labelled(path: impl AsRef<Path>, options: &TableOptions) -> Result<Self> {
         let path = path.as_ref();
-        if path.is_dir() {
+        if path.is_dir() && options.describes_a_sheet() {
+            let advice = "is a folder, so it has no columns or sheets; its sub-folders give the \
+                          labels, and --groups or a manifest (path,label,group) the groups";
+            return Err(Problem::Invalid(advice.into()).at(path));
+        } else if path.is_dir() {
             return folder::classes(path).map(Self::Images);
         }
         in_file(path, || {
@@ -91,6 +95,11 @@ impl Data {
             Self::Images(entries) => entries.iter().all(|entry| entry.label.is_some()),
             Self::Table(table) => table.labels.is_some(),
         }
+    }
+
+    /// Fails unless [`set_groups`](Self::set_groups) could use the pattern.
+    pub fn check_groups(pattern: &str) -> Result<()> {
+        groups::Pattern::new(pattern).map(drop)
     }
 
     /// Sets each group to the first capture of `pattern` in the image's path or the row's name.

@@ -34,18 +34,18 @@ impl Mask {
     pub fn read(&self, rect: Rect) -> Result<Vec<bool>> {
         // Lossy compression leaves faint values around each edge.
         let faint = if self.0.meaning.lossy { 127.0 } else { 0.0 };
-        let background = self.black_index().unwrap_or(0) as f64;
+        let background = f64::from(self.black_index());
         self.map(rect, |pixel| Ok(pixel.iter().any(|value| (value - background).abs() > faint)))
     }
 
     /// One region a pixel of `rect`: its value, its palette index, or its colour as `0xRRGGBB`.
-    /// Transparent and no-data pixels are 0, the background.
+    /// Black, transparent and no-data pixels are 0, the background.
     pub fn labels(&self, rect: Rect) -> Result<Vec<u32>> {
-        let lossy = self.0.meaning.lossy;
+        let (lossy, black) = (self.0.meaning.lossy, self.black_index());
         self.map(rect, |pixel| match *pixel {
             _ if lossy => refuse!("lossy compression has blurred the regions; save them as PNG"),
             [value] if value.is_nan() => Ok(0),
-            [value] if f64::from(value as u32) == value => Ok(value as u32),
+            [value] if f64::from(value as u32) == value => Ok(swapped(value as u32, black)),
             [_, _, _] if pixel.iter().all(|&value| f64::from(value as u8) == value) => {
                 Ok(pixel.iter().fold(0, |colour, &value| colour << 8 | value as u32))
             }
@@ -56,19 +56,23 @@ impl Mask {
     /// A region as its author knows it: `485`, or `#ff8000` in a painted mask.
     pub fn label_name(&self, label: u32) -> String {
         let painted = self.0.meaning.palette().is_none() && self.0.bands() == 3;
-        if painted { format!("#{label:06x}") } else { label.to_string() }
+        if painted {
+            format!("#{label:06x}")
+        } else {
+            swapped(label, self.black_index()).to_string()
+        }
     }
 
-    /// Programs that shrink a picture to a palette may put black anywhere in it.
-    fn black_index(&self) -> Option<usize> {
-        let Colours::Indexed(palette) = &self.0.meaning.colours else { return None };
+    /// The background. Programs that shrink a picture to a palette may put black anywhere in it.
+    fn black_index(&self) -> u32 {
+        let Colours::Indexed(palette) = &self.0.meaning.colours else { return 0 };
         let mut blacks = (0..palette.0.len()).filter(|&index| palette.0[index][..3] == [0; 3]);
         // Several blacks are the padding of a short palette.
-        blacks.next().filter(|_| blacks.next().is_none())
+        blacks.next().filter(|_| blacks.next().is_none()).unwrap_or(0) as u32
     }
 
     /// Converts each pixel's stored values. Those that do not count get the default.
-    fn map<T: Default>(
+    fn map<T: Default + Clone>(
         &self,
         rect: Rect,
         convert: impl Fn(&[f64]) -> Result<T, Problem>,
@@ -82,13 +86,35 @@ impl Mask {
                 (pixels, used) = (raster.meaning.bands_of(pixels)?, 3);
             }
             let Pixels { channels, samples, .. } = pixels;
-            with_samples!(samples, values => (values.chunks_exact(channels).enumerate())
-                .map(|(index, pixel)| match &counts {
-                    Some(counts) if !counts[index] => Ok(T::default()),
-                    _ => convert(&widen(&pixel[..used])[..used]),
-                })
-                .collect())
+            let mut converted = Vec::with_capacity(rect.area());
+            with_samples!(samples, values => {
+                // Masks are mostly long runs of one value, each converted once.
+                let mut rest = &values[..];
+                while let Some(first) = rest.get(..channels) {
+                    let alike = rest.iter().zip(&rest[channels..]).take_while(|(a, b)| a == b).count();
+                    let mut run = converted.len()..converted.len() + 1 + alike / channels;
+                    if let Some(counts) = &counts {
+                        run.end = run.clone().find(|&at| counts[at] != counts[run.start]).unwrap_or(run.end);
+                    }
+                    let is_shown = counts.as_ref().is_none_or(|counts| counts[run.start]);
+                    let value = if is_shown { convert(&widen(&first[..used])[..used])? } else { T::default() };
+                    converted.resize(run.end, value);
+                    rest = &rest[run.len() * channels..];
+                }
+            });
+            Ok(converted)
         })
+    }
+}
+
+/// Exchanges 0 and the index of black.
+fn swapped(label: u32, black: u32) -> u32 {
+    if label == black {
+        0
+    } else if label == 0 {
+        black
+    } else {
+        label
     }
 }
 

@@ -111,6 +111,11 @@ impl Meaning {
             return None;
         }
         let colours = self.colour_channels(stored.channels);
+        if let (Samples::U8(values), 4, None, None) =
+            (&stored.samples, stored.channels, self.no_data, palette)
+        {
+            return Some(values.as_chunks().0.iter().map(|&[_, _, _, alpha]| alpha != 0).collect());
+        }
         Some(with_samples!(&stored.samples, values => {
             let pixels = values.chunks_exact(stored.channels).map(|pixel| pixel.split_at(colours));
             let counts = |(colour, alpha): (&[_], &[_])| {

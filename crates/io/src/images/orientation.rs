@@ -49,16 +49,36 @@ impl Orientation {
         }
         let (size, channels) = ((stored.width, stored.height), stored.channels);
         let (width, height) = self.turn(size);
-        let samples = with_samples!(&stored.samples, values => {
-            let mut shown = Vec::with_capacity(values.len());
-            for y in 0..height {
-                for x in 0..width {
-                    let from = self.stored_rect(Rect { x, y, width: 1, height: 1 }, size);
-                    shown.extend_from_slice(&values[(from.y * size.0 + from.x) * channels..][..channels]);
-                }
-            }
-            shown.into()
-        });
+        let source = |x, y| {
+            let from = self.stored_rect(Rect { x, y, width: 1, height: 1 }, size);
+            from.y * size.0 + from.x
+        };
+        let samples = with_samples!(&stored.samples, values => match channels {
+            1 => gather::<_, 1>(values, 1, (width, height), source),
+            3 => gather::<_, 3>(values, 1, (width, height), source),
+            _ => gather::<_, 1>(values, channels, (width, height), source),
+        }.into());
         Pixels { width, height, channels, samples }
     }
+}
+
+/// An image whose pixels are `parts` runs of `N` values, each pixel taken from its `source`.
+fn gather<T: Copy + Default, const N: usize>(
+    values: &[T],
+    parts: usize,
+    (width, height): (usize, usize),
+    source: impl Fn(usize, usize) -> usize,
+) -> Vec<T> {
+    let from = values.as_chunks::<N>().0;
+    let mut shown = vec![T::default(); values.len()];
+    let to = shown.as_chunks_mut::<N>().0;
+    // In tiles, since a turned row is a column of the source.
+    for tile in Rect::of_size(width, height).tiles(64, 64) {
+        for (y, part) in tile.rows().flat_map(|y| (0..parts).map(move |part| (y, part))) {
+            for x in tile.columns() {
+                to[(y * width + x) * parts + part] = from[source(x, y) * parts + part];
+            }
+        }
+    }
+    shown
 }

@@ -59,15 +59,6 @@ impl Pixels {
         Ok(Self { width, height, channels, samples })
     }
 
-    pub(super) fn depth(&self) -> Depth {
-        match self.samples {
-            Samples::U8(_) => Depth::U8,
-            Samples::U16(_) => Depth::U16,
-            Samples::F32(_) => Depth::F32,
-            Samples::F64(_) => Depth::F64,
-        }
-    }
-
     pub(super) fn bytes(&self) -> &[u8] {
         with_samples!(&self.samples, values => bytemuck::cast_slice(values))
     }
@@ -89,18 +80,20 @@ impl Pixels {
     /// Only the `chosen` channels, in that order.
     pub(super) fn pick(&self, chosen: &[usize]) -> Self {
         let samples = with_samples!(&self.samples, values => {
-            let mut picked = Vec::with_capacity(self.width * self.height * chosen.len());
-            for pixel in values.chunks_exact(self.channels) {
-                picked.extend(chosen.iter().map(|&channel| pixel[channel]));
+            let pixels = values.chunks_exact(self.channels);
+            match *chosen {
+                [a, b, c] => pixels.flat_map(|pixel| [pixel[a], pixel[b], pixel[c]]).collect::<Vec<_>>(),
+                [only] => pixels.map(|pixel| pixel[only]).collect(),
+                _ => pixels.flat_map(|pixel| chosen.iter().map(|&channel| pixel[channel])).collect(),
             }
-            picked.into()
+            .into()
         });
         Self { channels: chosen.len(), samples, ..*self }
     }
 
     pub(super) fn into_image(self, mask: Option<Vec<bool>>) -> Result<Image<'static>, Problem> {
         let image = Image::new(self.width, self.height, self.channels, self.samples);
-        match mask.filter(|mask| mask.contains(&false)) {
+        match mask.filter(|mask| !mask.iter().fold(true, |all, flag| all & flag)) {
             Some(mask) => image.and_then(|image| image.masked(mask)),
             None => image,
         }

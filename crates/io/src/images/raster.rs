@@ -108,7 +108,7 @@ impl Raster {
     /// The type of the samples that [`read`](Self::read) gives.
     pub fn depth(&self) -> Depth {
         self.meaning.depth(match &self.source {
-            Source::Whole(pixels) => pixels.depth(),
+            Source::Whole(pixels) => pixels.samples.depth(),
             Source::Tiff(tiff) => tiff.depth(),
         })
     }

@@ -91,6 +91,12 @@ impl Output {
         .map_err(|cause| self.failure(cause))
     }
 
+    /// Appends the last `bytes`, and [finishes](Self::finish).
+    pub fn finish_with(mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.write(bytes)?;
+        self.finish()
+    }
+
     /// Writes what is buffered, and puts a file in its place.
     pub fn finish(mut self) -> Result<()> {
         let flushed = match &mut self.sink {

@@ -83,6 +83,13 @@ impl ImageWriter {
         Ok(Self { output, encoder, format, bytes_left })
     }
 
+    /// Tells GIS programs that 0 is no-data, if the image is a TIFF.
+    pub fn mark_zero_as_no_data(&mut self) {
+        if let Encoder::Tiff(encoder) = &mut self.encoder {
+            encoder.mark_zero_as_no_data();
+        }
+    }
+
     /// Appends the next rows: a slice or vector of `u8`, or of `u16` for 16-bit grey.
     pub fn write_rows<'a>(&mut self, rows: impl Into<Samples<'a>>) -> Result<()> {
         let rows = rows.into();

@@ -2,13 +2,13 @@ use super::image::checked_size;
 use crate::error::in_file;
 use crate::{Output, PixelFormat, Problem, Result};
 use chromarank_colour::Image;
-use png::{BitDepth, ColorType, DeflateCompression, Encoder, StreamWriter};
+use png::{BitDepth, ColorType, Compression, Encoder, StreamWriter};
 use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 /// A small image of any [`PixelFormat`] as a PNG in memory. Its mask is left out.
 pub fn png_bytes(image: &Image) -> Result<Vec<u8>> {
-    in_file("thumbnail".as_ref(), || {
+    in_file("image in memory".as_ref(), || {
         let (format, size) =
             (PixelFormat::of(image)?, checked_size(image.width(), image.height())?);
         let (pixels, mut bytes) = (format.encode(image.samples())?, Vec::new());
@@ -61,7 +61,7 @@ impl PngEncoder {
     pub(super) fn new(output: &Output, size: (u32, u32), format: PixelFormat) -> Result<Self> {
         let (sender, encoded) = channel();
         let mut encoder = encoder(Queue(sender), size, format);
-        encoder.set_deflate_compression(DeflateCompression::Level(1));
+        encoder.set_compression(Compression::Fastest);
         let stream =
             encoder.write_header().and_then(|png| png.into_stream_writer_with_size(1 << 16));
         Ok(Self { stream: stream.map_err(|cause| output.failure(cause))?, encoded })

@@ -3,17 +3,18 @@
 //! With the tags last, the choice of BigTIFF waits until the file's size is known.
 
 use crate::{Georeference, Output, PixelFormat, Result};
-use flate2::{Compression, write::ZlibEncoder};
 use rayon::prelude::*;
-use std::io::{self, Write};
 use tiff::tags::{Tag, Type};
 
 const HEADER_ROOM: usize = 16;
 const STRIP_BYTES: usize = 256 << 10;
 const DEFLATE: u16 = 8;
+const HORIZONTAL_DIFFERENCES: u16 = 2;
 
 pub(super) struct TiffEncoder {
     fields: Vec<Field>,
+    format: PixelFormat,
+    row_bytes: usize,
     strip_bytes: usize,
     /// The start of a strip that later rows will complete.
     pending: Vec<u8>,
@@ -65,6 +66,7 @@ impl TiffEncoder {
             shorts(Tag::Compression, &[DEFLATE]),
             shorts(Tag::PhotometricInterpretation, &[photometric]),
             shorts(Tag::SamplesPerPixel, &[bits.len() as u16]),
+            shorts(Tag::Predictor, &[HORIZONTAL_DIFFERENCES]),
             long(Tag::RowsPerStrip, strip_rows as u32),
             doubles(Tag::ModelPixelScaleTag, &geo.pixel_scale),
             doubles(Tag::ModelTiepointTag, &geo.tie_points),
@@ -75,7 +77,11 @@ impl TiffEncoder {
         ];
         fields.retain(|field| field.count > 0);
         let (strip_bytes, bounds) = (strip_rows * row_bytes, vec![HEADER_ROOM as u64]);
-        Ok(Self { fields, strip_bytes, pending: Vec::new(), bounds })
+        Ok(Self { fields, format, row_bytes, strip_bytes, pending: Vec::new(), bounds })
+    }
+
+    pub(super) fn mark_zero_as_no_data(&mut self) {
+        self.fields.push(field(Tag::GdalNodata, Type::ASCII, b"0\0", u8::to_be_bytes));
     }
 
     pub(super) fn write(&mut self, output: &mut Output, bytes: &[u8]) -> Result<()> {
@@ -90,12 +96,29 @@ impl TiffEncoder {
     }
 
     fn write_strips(&mut self, output: &mut Output, strips: Vec<&[u8]>) -> Result<()> {
-        let coded: io::Result<Vec<_>> = strips.into_par_iter().map(deflate).collect();
-        for strip in coded.map_err(|cause| output.failure(cause))? {
+        let code = |strip| fdeflate::compress_to_vec(&self.differences(strip));
+        for strip in strips.into_par_iter().map(code).collect::<Vec<_>>() {
             self.bounds.push(self.end() + strip.len() as u64);
             output.write(strip)?;
         }
         Ok(())
+    }
+
+    /// Each sample less the one to its left, which suits the quick compressor's fixed codes.
+    fn differences(&self, strip: &[u8]) -> Vec<u8> {
+        let (mut out, pixel) = (Vec::with_capacity(strip.len()), self.format.bytes());
+        for row in strip.chunks(self.row_bytes) {
+            let (first, rest) = row.split_at(pixel);
+            out.extend_from_slice(first);
+            if self.format == PixelFormat::Grey16 {
+                let words = row.as_chunks().0.iter().copied().map(u16::from_be_bytes);
+                let pairs = words.clone().skip(1).zip(words);
+                out.extend(pairs.flat_map(|(word, left)| word.wrapping_sub(left).to_be_bytes()));
+            } else {
+                out.extend(rest.iter().zip(row).map(|(byte, left)| byte.wrapping_sub(*left)));
+            }
+        }
+        out
     }
 
     fn end(&self) -> u64 {
@@ -148,12 +171,6 @@ impl TiffEncoder {
         let header = [signature, &number(self.end() + values.len() as u64, word)].concat();
         (header, [values, entries].concat())
     }
-}
-
-fn deflate(strip: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(strip)?;
-    encoder.finish()
 }
 
 #[cfg(test)]

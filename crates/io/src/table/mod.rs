@@ -19,7 +19,7 @@ pub(crate) use formats::Source;
 use join::LabelSheet;
 pub(crate) use number::is_number;
 pub use options::TableOptions;
-pub(crate) use roles::is_identifier;
+pub use roles::{is_identifier, is_subject};
 pub(crate) use sheet::Sheet;
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
@@ -79,7 +79,7 @@ impl Table {
         Ok(table)
     }
 
-    /// Keeps the `wanted` columns, in that order. Repeated names are matched in turn.
+    /// Keeps the `wanted` columns, in that order.
     fn select(&mut self, wanted: &[String], has_header: bool) -> Result<(), Problem> {
         let width = self.columns.len();
         if self.columns == wanted || (!has_header && width == wanted.len()) {
@@ -92,20 +92,7 @@ impl Table {
                 wanted.len()
             );
         }
-        let mut places = HashMap::<_, VecDeque<_>>::new();
-        for (place, name) in self.columns.iter().enumerate() {
-            places.entry(name).or_default().push_back(place);
-        }
-        let mut order = Vec::new();
-        for name in wanted {
-            match places.get_mut(name).and_then(VecDeque::pop_front) {
-                Some(place) => order.push(place),
-                None => refuse!("has no column `{name}`, which the model needs; add it"),
-            }
-        }
-        if let Some(name) = wanted.iter().find(|name| !places[name].is_empty()) {
-            refuse!("has more columns called `{name}` than the model; remove the extra ones");
-        }
+        let order = column_places(&self.columns, wanted)?;
         let (rows, mut row) = (self.values.len() / width.max(1), Vec::new());
         for index in 0..rows {
             row.clear();
@@ -116,6 +103,25 @@ impl Table {
         self.columns = wanted.to_vec();
         Ok(())
     }
+}
+
+/// Where each `wanted` column is among those `found`. Repeated names are matched in turn.
+pub fn column_places(found: &[String], wanted: &[String]) -> Result<Vec<usize>, Problem> {
+    let mut places = HashMap::<_, VecDeque<_>>::new();
+    for (place, name) in found.iter().enumerate() {
+        places.entry(name).or_default().push_back(place);
+    }
+    let mut order = Vec::new();
+    for name in wanted {
+        match places.get_mut(name).and_then(VecDeque::pop_front) {
+            Some(place) => order.push(place),
+            None => refuse!("has no column `{name}`, which the model needs; add it"),
+        }
+    }
+    if let Some(name) = wanted.iter().find(|name| !places[name].is_empty()) {
+        refuse!("has more columns called `{name}` than the model; remove the extra ones");
+    }
+    Ok(order)
 }
 
 fn numbered(count: usize) -> Vec<String> {

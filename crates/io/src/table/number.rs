@@ -3,7 +3,7 @@
 use crate::error::refuse;
 use crate::{Problem, Result};
 
-const MISSING: [&str; 11] = ["", "na", "n/a", "#n/a", "<na>", "null", "none", "nan", "?", "-", "."];
+const MISSING: &str = "|na|n/a|<na>|null|none|nan|?|-|.|#n/a|#div/0!|#num!|#value!";
 
 pub(super) enum Cell {
     Number(f64, Mark),
@@ -39,7 +39,7 @@ pub(super) fn read(cell: &[u8]) -> Cell {
         Ok(value) if !value.is_finite() => Cell::Missing,
         Ok(value) if !text.contains('.') => Cell::Number(value, Mark::None),
         Ok(value) => Cell::Number(value, Mark::Point { sure: !is_grouped(text, '.') }),
-        _ if MISSING.iter().any(|missing| text.eq_ignore_ascii_case(missing)) => Cell::Missing,
+        _ if MISSING.split('|').any(|missing| text.eq_ignore_ascii_case(missing)) => Cell::Missing,
         _ if text.eq_ignore_ascii_case("true") => Cell::Number(1.0, Mark::None),
         _ if text.eq_ignore_ascii_case("false") => Cell::Number(0.0, Mark::None),
         _ if text.starts_with(char::is_alphabetic) => Cell::Text,

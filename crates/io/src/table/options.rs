@@ -1,7 +1,8 @@
+use super::is_subject;
 use std::path::PathBuf;
 
 /// How to read a table or a manifest. The default suits most files.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TableOptions {
     /// The column of classes, if it is not called `label`. Without a header, its number from 1.
     pub label_column: Option<String>,
@@ -24,12 +25,29 @@ pub struct TableOptions {
 }
 
 impl TableOptions {
+    /// Whether it says anything about how a sheet is laid out.
+    pub(crate) fn describes_a_sheet(&self) -> bool {
+        *self
+            != Self {
+                columns: self.columns.clone(),
+                allow_missing: self.allow_missing,
+                ..Self::default()
+            }
+    }
+
     pub(super) fn is_label(&self, name: &str) -> bool {
         name.eq_ignore_ascii_case(self.label_column.as_deref().unwrap_or("label"))
     }
 
     pub(super) fn is_group(&self, name: &str) -> bool {
         name.eq_ignore_ascii_case(self.group_column.as_deref().unwrap_or("group"))
+    }
+
+    /// The columns that say whom each row was measured on, unless they are ignored.
+    pub(crate) fn subjects(&self, names: &[String]) -> impl Iterator<Item = usize> {
+        let is_ignored =
+            |name| self.ignore_columns.iter().any(|other| other.eq_ignore_ascii_case(name));
+        (0..names.len()).filter(move |&at| is_subject(&names[at]) && !is_ignored(&names[at]))
     }
 
     /// Whether the options give a column of that name some other use than as a feature.

@@ -11,6 +11,8 @@ use std::collections::HashSet;
 /// Names of columns that identify a sample, and must not be learnt from even if they are numbers.
 const IDENTIFIERS: &str = "path|id|name|sample|samplename|sample_name|sample name|sampleid|file|\
     filename|row|index|patient|patientid|subject|no.|#|unnamed: 0|...1";
+/// What several rows may have been measured on.
+const SUBJECTS: &str = "patient|subject|donor|animal|specimen|sample";
 /// Columns that say which part of the image at `path` a row describes.
 const PARTS: &str = "mask|region|cell|x|y|width|height";
 /// Columns of free text. Any other text may be a category, which the user must decide about.
@@ -20,9 +22,17 @@ fn is_among(name: &str, list: &str) -> bool {
     list.split('|').any(|known| name.eq_ignore_ascii_case(known))
 }
 
-pub(crate) fn is_identifier(name: &str) -> bool {
+/// Whether a column of that name identifies samples, and so is never a feature.
+pub fn is_identifier(name: &str) -> bool {
     is_among(name, IDENTIFIERS)
         || name.rsplit_once(['_', ' ', '.', '-']).is_some_and(|(_, end)| is_among(end, "id"))
+}
+
+/// Whether rows that agree in a column of that name, such as `patient_id`, are related.
+pub fn is_subject(name: &str) -> bool {
+    let stem =
+        |name: &str| name.trim_end_matches("id").trim_end_matches(['_', ' ', '.', '-']).to_owned();
+    is_identifier(name) && is_among(&stem(&name.to_ascii_lowercase()), SUBJECTS)
 }
 
 /// Columns, by their place in the sheet.
@@ -34,6 +44,8 @@ pub(super) struct Roles {
     pub name: Option<usize>,
     pub label: Option<usize>,
     pub group: Option<usize>,
+    /// Those that stand in for a missing column of groups.
+    pub subjects: Vec<usize>,
 }
 
 impl Roles {
@@ -67,6 +79,9 @@ impl Roles {
         }
         for name in &options.ignore_columns {
             sheet.find(Some(name), "")?;
+        }
+        if group.is_none() {
+            roles.subjects = options.subjects(&sheet.names).collect();
         }
         // Names say more than the row numbers that R and pandas put before them.
         let named = identifiers.iter().find(|&&column| holds_names(sheet, column));

@@ -1,6 +1,7 @@
 use crate::error::refuse;
 use crate::formula::unescape;
 use crate::{Problem, Result};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 /// The cells of one row, as text in any format.
 pub(crate) struct Row {
@@ -26,7 +27,18 @@ impl Row {
     /// Adds the cells between the delimiters of `text`, which has no quotes.
     pub(super) fn push_split(&mut self, text: &[u8], delimiter: u8) {
         let start = self.bytes.len();
-        self.ends.extend(memchr::memchr_iter(delimiter, text).map(|end| start + end));
+        // Cells are so short that one search for each would cost more than parsing it.
+        let (blocks, rest) = text.as_chunks::<64>();
+        dispatch!(Level::new(), simd => for (block, at) in blocks.iter().zip((start..).step_by(64)) {
+            let mut found = u8x64::from_slice(simd, block).simd_eq(delimiter).to_bitmask();
+            self.ends.extend((0..found.count_ones()).map(|_| {
+                let end = at + found.trailing_zeros() as usize;
+                found &= found - 1;
+                end
+            }));
+        });
+        let at = start + text.len() - rest.len();
+        self.ends.extend(memchr::memchr_iter(delimiter, rest).map(|end| at + end));
         self.bytes.reserve(text.len() + 1);
         self.push(text);
     }
@@ -60,6 +72,12 @@ impl Row {
             Ok(text) => Ok(unescape(text.trim()).to_owned()),
             Err(_) => refuse!("row {} is not UTF-8 text; save the table as CSV UTF-8", self.number),
         }
+    }
+
+    /// Whom the row was measured on. Rows that do not say are unrelated.
+    pub(crate) fn subject(&self, column: usize) -> Result<String, Problem> {
+        let text = self.text(column)?;
+        Ok(if text.is_empty() { format!("row {}", self.number) } else { text })
     }
 
     pub(super) fn texts(&self) -> Result<Vec<String>, Problem> {

@@ -143,9 +143,12 @@ fn is_header(cells: &[String], rows: &VecDeque<Row>, options: &TableOptions) -> 
         || counts_up
         || heads_row_names
         || options.columns.as_ref().is_some_and(|wanted| {
-            wanted.len() > 1 && wanted.len() <= cells.len() && {
-                let cells: std::collections::HashSet<_> = cells.iter().collect();
-                wanted.iter().all(|name| cells.contains(name))
-            }
+            wanted.len() > 1
+                && wanted.len() <= cells.len()
+                && *wanted != numbered(wanted.len())
+                && {
+                    let cells: std::collections::HashSet<_> = cells.iter().collect();
+                    wanted.iter().all(|name| cells.contains(name))
+                }
         })
 }

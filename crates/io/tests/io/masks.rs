@@ -41,6 +41,9 @@ fn regions_keep_their_numbers() {
     assert_eq!(labels(grey(BitDepth::Sixteen, &[0, 1, 1, 0, 1, 229])), [1, 256, 485]);
     assert_eq!(labels(grey(BitDepth::Four, &[0x01, 0x20])), [0, 1, 2]);
     assert_eq!(labels(indexed(&[2, 0, 1], &[0, 0, 0, 128, 0, 0, 0, 128, 0])), [2, 0, 1]);
+    let black_last = indexed(&[0, 1, 2], &[255, 0, 0, 0, 255, 0, 0, 0, 0]);
+    assert_eq!(with_mask(&black_last, ROW, |mask, _| Ok(mask.label_name(2))).unwrap(), "0");
+    assert_eq!(labels(black_last), [2, 1, 0]);
 }
 
 #[test]

@@ -103,6 +103,8 @@ class ConicClassifier(ClassifierMixin, BaseEstimator):
     ----------
     classes_
         The sorted labels.
+    feature_importances_
+        Each column's share of the difference between the classes.
     """
 
     def __init__(
@@ -140,6 +142,12 @@ class ConicClassifier(ClassifierMixin, BaseEstimator):
             threads=self.threads,
         )
         return self
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        check_is_fitted(self)
+        shares = self._model.importance()
+        return np.zeros(self.n_features_in_) if shares is None else shares
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         best = self._answers(X).labels.astype(np.intp)

@@ -1,5 +1,7 @@
 """Features and codes of images."""
 
+from __future__ import annotations
+
 import os
 import warnings
 from collections.abc import Sequence
@@ -66,7 +68,9 @@ def features(
         ready = extractor(settings, pixels.shape[2])
         return _jobs.run_on(pixels, threads, lambda job: ready.describe(job, pixels, keep, counts))
     samples = _inputs.images(image, mask, bands, page)
-    rows = _jobs.run(threads, lambda job: _native.describe(job, samples, settings, counts))
+    rows = _jobs.run_with(
+        samples, threads, lambda job: _native.describe(job, samples, settings, counts)
+    )
     is_one = _inputs.is_path(image) and len(rows) == 1 and not os.path.isdir(image)
     return rows.ravel() if is_one else rows
 
@@ -103,7 +107,7 @@ def codes(
     invariance = "riu2" if descriptor.startswith("lbp") else "dihedral"
     settings = texture(descriptor, radius, invariance, points, threshold, range)
     samples = _inputs.images([image], None if mask is None else [mask])
-    values, valid = _jobs.run(1, lambda job: _native.codes(job, samples, settings))
+    values, valid = _jobs.run_with(samples, 1, lambda job: _native.codes(job, samples, settings))
     return values if valid is None else np.ma.MaskedArray(values, ~valid)
 
 

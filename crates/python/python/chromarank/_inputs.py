@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeGuard
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._options import Range, several
+from ._options import Layout, Range, several
 
 Path = str | os.PathLike[str]
 Image = ArrayLike | Path
@@ -32,11 +32,12 @@ class Samples(NamedTuple):
     mask_path: str | None = None
     table: NDArray[np.float64] | None = None
     columns: list[str] | None = None
+    rows: list[str] | None = None
     images: Sequence[Item] = ()
     labels: list[str] | None = None
     groups: list[str] | None = None
     group_pattern: str | None = None
-    label_column: str | None = None
+    layout: Layout = Layout()
     bands: Sequence[int] = ()
     page: int | None = None
     range: Range | None = None
@@ -48,6 +49,8 @@ def is_path(value: object) -> TypeGuard[Path]:
 
 def is_array_image(value: object) -> bool:
     """Whether it is one image in memory, rather than a path or a batch."""
+    if type(value) is np.ndarray:
+        return value.ndim != 4 and value.dtype.kind not in "OSU"
     if isinstance(value, list) and value and isinstance(value[0], list):
         return np.ndim(value) < 4
     if isinstance(value, list | tuple) or (
@@ -74,7 +77,7 @@ def native_type(array: Any) -> np.dtype[Any]:
 
 def pixels(image: Any, bands: Sequence[int] | None = None) -> NDArray[Any]:
     """Rows, columns and bands in C order, in a type that holds the values exactly."""
-    if getattr(image, "mode", "RGB") not in ("1", "L", "I", "I;16", "F", "RGB"):
+    if hasattr(image, "getbands") and image.mode not in ("1", "L", "I", "I;16", "F", "RGB"):
         raise ValueError(f"convert the {image.mode} image to RGB, or give its path instead")
     array = np.asarray(image)
     if array.ndim not in (2, 3):
@@ -131,17 +134,19 @@ def images(
 ) -> Samples:
     """A path, or a batch with one mask for all or one for each.
 
-    Plain integers share one depth, which is at least ``depth``.
+    Plain integers share one depth, which is 16-bit if ``depth`` is.
     """
     picked = several(bands)
     common = Samples(bands=picked, page=page, range=range)
     if is_path(source) and (mask is None or is_path(mask)):
         masks_at = None if mask is None else os.fspath(mask)
         return common._replace(path=os.fspath(source), mask_path=masks_at)
+    if getattr(source, "ndim", None) == 4 and source.shape[1] <= 4:
+        refuse_channels_first(source.shape[1:])
     batch: list[Any] = [source] if is_path(source) else list(source)
     plain = [i for i, image in enumerate(batch) if getattr(image, "dtype", None) == np.int64]
     if plain:
-        shared = np.result_type(DEPTHS[depth], *{native_type(batch[i]) for i in plain})
+        shared = np.result_type(DEPTHS[depth == 1], *{native_type(batch[i]) for i in plain})
         for i in plain:
             batch[i] = batch[i].astype(shared)
     one_for_all = mask is None or is_path(mask) or getattr(mask, "ndim", None) == 2
@@ -149,49 +154,3 @@ def images(
     if len(masks) != len(batch):
         raise ValueError(f"there are {len(masks)} masks for {len(batch)} images")
     return common._replace(images=[_item(*pair, picked) for pair in zip(batch, masks, strict=True)])
-
-
-def is_table(source: Any) -> bool:
-    if isinstance(source, list | tuple):
-        return bool(source) and not is_path(source[0]) and np.ndim(source[0]) == 1
-    return getattr(source, "ndim", None) == 2
-
-
-def table(source: Any, columns: Sequence[str] | None = None) -> Samples:
-    """Rows of numbers. A data frame gives its columns' names, and only those that are asked for."""
-    names = list(getattr(source, "columns", ()))
-    is_named = bool(names) and all(isinstance(name, str) for name in names)
-    if is_named and columns is not None:
-        # A missing column is reported by the model, which knows what it needs.
-        wanted = set(columns)
-        names = [name for name in names if name in wanted] or names
-        source = source[names]
-    try:
-        values = np.require(np.asarray(source, dtype=np.float64), requirements=["C", "A"])
-    except (TypeError, ValueError) as error:
-        texts = [name for name in names if np.asarray(source[name]).dtype.kind not in "biuf"]
-        raise ValueError(f"a table holds numbers, but {texts or 'this one'} does not") from error
-    if values.ndim != 2:
-        raise ValueError(f"a table is (rows, columns), not {values.shape}")
-    return Samples(table=values, columns=names if is_named else None)
-
-
-def set_aside(source: Any, name: str) -> tuple[Any, Any]:
-    """A data frame without its column of that name, in any case, and that column or None."""
-    columns = list(getattr(source, "columns", ()))
-    found = [column for column in columns if str(column).lower() == name.lower()]
-    if not found:
-        return source, None
-    return source[[column for column in columns if column not in found]], source[found[0]]
-
-
-def text(values: Iterable[object] | None, what: str) -> list[str] | None:
-    if values is None:
-        return None
-    listed = list(values)
-    if any(
-        value is None or (str(value) in ("nan", "<NA>") and not isinstance(value, str))
-        for value in listed
-    ):
-        raise ValueError(f"some {what} are missing")
-    return [str(value) for value in listed]

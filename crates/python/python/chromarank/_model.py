@@ -1,5 +1,7 @@
 """Evaluating, training and using models."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterable, Sequence
@@ -9,9 +11,9 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _inputs, _jobs, _native
+from . import _inputs, _jobs, _native, _options, _tables
 from ._inputs import Image, Images, Path, Samples
-from ._options import Comparison, Learning, Range, names, texture
+from ._options import Comparison, Layout, Learning, Range, Texture, names, texture
 
 Values = Iterable[object]
 
@@ -21,9 +23,9 @@ class Predictions:
     """A model's answers, one entry for each sample."""
 
     names: list[str]
-    """The path, or else the number, of each sample."""
+    """The path, name, index or else number of each sample."""
     labels: NDArray[np.str_]
-    """The best class, even for an unknown sample."""
+    """The best class as text, even for an unknown sample."""
     confidence: NDArray[np.float64]
     """The probability of that class."""
     unknown: NDArray[np.bool_]
@@ -35,6 +37,11 @@ class Predictions:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The columns that ``chromarank predict`` writes, ready for ``pandas.DataFrame``."""
+        values = self.names, self.labels, self.confidence, self.unknown, self.novelty
+        return dict(zip(("name", "label", "confidence", "unknown", "novelty"), values, strict=True))
 
 
 class Model:
@@ -55,6 +62,11 @@ class Model:
         """What ``chromarank inspect --json`` prints."""
         return dict(json.loads(self._native.overview()))
 
+    def importance(self) -> NDArray[np.float64] | None:
+        """Each feature's share of the difference between the classes, if the model can tell."""
+        shares = self._native.importance()
+        return None if shares is None else np.array(shares)
+
     def save(self, path: Path) -> None:
         """Write the file that `load` and the command line read."""
         self._native.save(os.fspath(path))
@@ -68,22 +80,24 @@ class Model:
         bands: Sequence[int] | None = None,
         page: int | None = None,
         threads: int | None = None,
+        **options: Any,
     ) -> Predictions:
         """Classify one image, a batch or a folder; or a table's rows, for a model of a table.
 
-        A data frame's columns are matched by name.
+        A data frame's columns are matched by name. ``options`` describe a table's file, as for
+        `train`.
         """
         if self._native.windows() is None and not _inputs.is_path(data):
-            samples = _inputs.table(
-                data, self._native.columns() if hasattr(data, "columns") else None
-            )
+            samples = _tables.unlabelled(data, self._native)
         else:
             batch: Any = data
             if _inputs.is_array_image(data):
                 _inputs.refuse_channels_first(np.shape(batch))
                 batch = [data]
             samples = self._images(batch, mask, bands, page, range)
-        answers = _jobs.run(threads, lambda job: self._native.predict(job, samples))
+        if options:
+            samples = samples._replace(layout=_options.layout(options))
+        answers = _jobs.run_with(samples, threads, lambda job: self._native.predict(job, samples))
         sample_names, best, probabilities, novelty, unknown = answers
         confidence = probabilities[np.arange(len(best)), best]
         labels = np.array(self.classes)[best]
@@ -96,6 +110,7 @@ class Model:
         stride: int | None = None,
         *,
         confidence: Literal[False] = False,
+        novelty_limit: float = 1,
         mask: Image | None = None,
         range: Range | None = None,
         threads: int | None = None,
@@ -107,6 +122,7 @@ class Model:
         stride: int | None = None,
         *,
         confidence: Literal[True],
+        novelty_limit: float = 1,
         mask: Image | None = None,
         range: Range | None = None,
         threads: int | None = None,
@@ -117,6 +133,7 @@ class Model:
         stride: int | None = None,
         *,
         confidence: bool = False,
+        novelty_limit: float = 1,
         mask: Image | None = None,
         range: Range | None = None,
         threads: int | None = None,
@@ -124,10 +141,15 @@ class Model:
         """Classify every window of a large image, ``stride`` apart (half a window by default).
 
         Returns a label for each pixel: 0 for unknown or no-data, else 1 + the index in `classes`.
-        With ``confidence``, also returns each pixel's confidence.
+        With ``confidence``, also returns each pixel's confidence. A window is unknown past
+        ``novelty_limit``; ``math.inf`` gives every window its best class.
         """
+        if not _inputs.is_path(image) and len(np.shape(image)) == 3 and np.shape(image)[0] <= 4:
+            _inputs.refuse_channels_first(np.shape(image))
         samples = self._images([image], None if mask is None else [mask], None, None, range)
-        layers = _jobs.run(threads, lambda job: self._native.map(job, samples, stride, confidence))
+        layers = _jobs.run(
+            threads, lambda job: self._native.map(job, samples, stride, novelty_limit, confidence)
+        )
         return layers if confidence else layers[0]
 
     def _images(
@@ -148,21 +170,14 @@ def load(path: Path) -> Model:
 
 
 def _labelled(
-    data: Any,
-    labels: Values | None,
-    groups: Values | str | None,
-    label_column: str | None,
-    **reading: Any,
+    data: Any, labels: Values | None, groups: Values | str | None, layout: Layout, **reading: Any
 ) -> Samples:
     if isinstance(labels, str):
-        labels, label_column = None, labels
-    if _inputs.is_table(data):
-        # As in a file, these columns are never features.
-        data, own_labels = _inputs.set_aside(data, label_column or "label")
-        data, own_groups = _inputs.set_aside(data, "group")
-        labels = own_labels if labels is None else labels
-        groups = own_groups if groups is None else groups
-        samples = _inputs.table(data)
+        labels, layout = None, layout._replace(label_column=labels)
+    if _tables.is_table(data):
+        if isinstance(groups, str):
+            groups, layout = None, layout._replace(group_column=groups)
+        samples, labels, groups = _tables.labelled(data, layout, labels, groups)
     else:
         samples = _inputs.images(data, **reading)
     if isinstance(groups, str):
@@ -170,9 +185,9 @@ def _labelled(
             raise ValueError("a pattern of groups needs a folder, a manifest or a table file")
         samples, groups = samples._replace(group_pattern=groups), None
     return samples._replace(
-        labels=_inputs.text(labels, "labels"),
-        groups=_inputs.text(groups, "groups"),
-        label_column=label_column,
+        labels=_tables.texts(labels, "labels"),
+        groups=_tables.texts(groups, "groups"),
+        layout=layout,
     )
 
 
@@ -188,37 +203,44 @@ def train(
     kernel: str | None = None,
     scale: str | None = None,
     impute: bool = False,
-    label_column: str | None = None,
     mask: Images | None = None,
     bands: Sequence[int] | None = None,
     page: int | None = None,
     seed: int = 0,
     threads: int | None = None,
-    **settings: Any,
+    **options: Any,
 ) -> Model:
     """Train a model on all the data. With one class, it learns only what is unknown.
 
     ``data`` is a folder with one sub-folder a class, a manifest or a table file; or, with
-    ``labels``, a batch of images or a 2-D table. A data frame's ``label`` and ``group`` columns
-    are used as in a file. ``groups`` has a value for each sample, or is a
-    pattern whose first capture in each path is its group. ``settings`` are the ``radii``,
-    ``invariance``, ``points``, ``threshold`` and ``range`` of `features`. The other keywords are
-    the options of ``chromarank train``.
+    ``labels``, a batch of images or a 2-D table. A data frame's columns mean what they would in a
+    file: ``label`` and ``group`` are used, and ``id``, ``patient`` and the like are no features.
+
+    ``groups`` has a value for each sample. As text, it is a data frame's column, or a pattern whose
+    first capture in each path is its group.
+
+    ``options`` are ``radii``, ``invariance``, ``points``, ``threshold`` and ``range``, as for
+    `features`; and for a table ``label_column``, ``group_column``, ``id_column``,
+    ``ignore_columns``, ``label_sheet``, ``samples_in_columns`` and ``sheet``. They and the other
+    keywords mean what they do for ``chromarank train``.
     """
+    layout = _options.layout(options, Texture._fields)
     learning = Learning(
-        texture(descriptor, **settings), classifier, kernel, scale, lighting, window, impute, seed
+        texture(descriptor, **options), classifier, kernel, scale, lighting, window, impute, seed
     )
     samples = _labelled(
         data,
         labels,
         groups,
-        label_column,
+        layout,
         mask=mask,
         bands=bands,
         page=page,
         range=learning.texture.range,
     )
-    return Model(_jobs.run(threads, lambda job: _native.train(job, samples, learning)))
+    return Model(
+        _jobs.run_with(samples, threads, lambda job: _native.train(job, samples, learning))
+    )
 
 
 def evaluate(
@@ -240,13 +262,12 @@ def evaluate(
     kernel: str | None = None,
     scale: str | None = None,
     impute: bool = False,
-    label_column: str | None = None,
     mask: Images | None = None,
     bands: Sequence[int] | None = None,
     page: int | None = None,
     seed: int = 0,
     threads: int | None = None,
-    **settings: Any,
+    **options: Any,
 ) -> dict[str, Any]:
     """Cross-validate each descriptor with each classifier, all on the same splits.
 
@@ -254,19 +275,24 @@ def evaluate(
     ``test``, it trains on all of ``data`` and tests on that instead; a pattern of groups, and a
     mask for all images, apply to both.
     """
+    layout = _options.layout(options, Texture._fields)
     learning = Learning(
-        texture(**settings), "default", kernel, scale, lighting, window, impute, seed
+        texture(**options), "default", kernel, scale, lighting, window, impute, seed
     )
     reading = {"bands": bands, "page": page, "range": learning.texture.range}
-    samples = _labelled(data, labels, groups, label_column, mask=mask, **reading)
+    samples = _labelled(data, labels, groups, layout, mask=mask, **reading)
     fixed = None
     if test is not None:
+        if layout.label_sheet is not None:
+            raise ValueError(
+                "one label_sheet cannot serve both tables; give labels and test_labels"
+            )
         if test_mask is None and mask is not None:
             if not _inputs.is_path(mask) and getattr(mask, "ndim", None) != 2:
                 raise ValueError("the images have a mask each, so give test_mask too")
             test_mask = mask
         related = groups if isinstance(groups, str) else test_groups
-        fixed = _labelled(test, test_labels, related, label_column, mask=test_mask, **reading)
+        fixed = _labelled(test, test_labels, related, layout, mask=test_mask, **reading)
     plan = Comparison(names(descriptor), names(classifier), protocol, folds, repeats, fixed)
     report = _jobs.run(threads, lambda job: _native.evaluate(job, samples, learning, plan))
     return dict(json.loads(report))

@@ -8,6 +8,7 @@ from ._options import Comparison, Learning, Texture
 
 __all__ = [
     "ENOUGH_PIXELS",
+    "SERIAL_PIXELS",
     "VERSION",
     "Extractor",
     "Job",
@@ -16,6 +17,8 @@ __all__ = [
     "describe",
     "estimate_range",
     "evaluate",
+    "is_identifier",
+    "is_subject",
     "lattice",
     "local_binary_pattern",
     "main",
@@ -27,6 +30,7 @@ _Mask = NDArray[np.bool_] | None
 _Floats = NDArray[np.float64]
 
 ENOUGH_PIXELS: int
+SERIAL_PIXELS: int
 VERSION: str
 
 @final
@@ -64,18 +68,21 @@ class Model:
     def windows(self) -> tuple[int, int] | None: ...
     def pixels(self) -> tuple[int, list[int]] | None: ...
     def columns(self) -> list[str] | None: ...
+    def importance(self) -> list[float] | None: ...
     def overview(self) -> str: ...
     def predict(
         self, job: Job, samples: Samples
     ) -> tuple[list[str], NDArray[np.uintp], _Floats, _Floats, NDArray[np.bool_]]: ...
     def map(
-        self, job: Job, samples: Samples, stride: int | None, confidence: bool
+        self, job: Job, samples: Samples, stride: int | None, novelty_limit: float, confidence: bool
     ) -> tuple[NDArray[np.uint16], NDArray[np.float32] | None]: ...
 
 def describe(job: Job, samples: Samples, texture: Texture, counts: bool) -> NDArray[Any]: ...
 def survey(job: Job, samples: Samples) -> tuple[int, int, float, float]: ...
 def estimate_range(depth: int, least: float, greatest: float) -> tuple[float, float]: ...
 def codes(job: Job, samples: Samples, texture: Texture) -> tuple[NDArray[np.uint32], _Mask]: ...
+def is_identifier(column: str) -> bool: ...
+def is_subject(column: str) -> bool: ...
 def lattice(length: int) -> list[int]: ...
 def local_binary_pattern(
     job: Job | None, pixels: NDArray[Any], points: int, radius: float, method: str

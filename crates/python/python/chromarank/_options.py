@@ -1,5 +1,6 @@
 """Keywords, as the records that the native code reads."""
 
+import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +16,16 @@ class Texture(NamedTuple):
     invariance: str
     threshold: float
     range: Range | None
+
+
+class Layout(NamedTuple):
+    label_column: str | None = None
+    group_column: str | None = None
+    id_column: str | None = None
+    ignore_columns: Sequence[str] = ()
+    label_sheet: str | os.PathLike[str] | None = None
+    samples_in_columns: bool = False
+    sheet: str | None = None
 
 
 class Learning(NamedTuple):
@@ -58,3 +69,12 @@ def texture(
 ) -> Texture:
     ends = None if range is None else several(range)
     return Texture(descriptor, several(radii), several(points), invariance, threshold, ends)
+
+
+def layout(options: dict[str, Any], others: Sequence[str] = ()) -> Layout:
+    """Takes a table's keywords out of ``options``, which may otherwise hold only ``others``."""
+    for name in options:
+        if name not in (*Layout._fields, *others):
+            raise TypeError(f"there is no keyword {name!r}; help() lists them")
+    taken = Layout(**{name: options.pop(name) for name in Layout._fields if name in options})
+    return taken._replace(ignore_columns=names(taken.ignore_columns))

@@ -84,6 +84,7 @@ def map(
     image: Any,
     stride: int | None = None,
     *,
+    novelty_limit: float = 1,
     mask: Any = None,
     range: Range | None = None,
     threads: int | None = 1,
@@ -115,6 +116,7 @@ def map(
         meta=np.empty((0, 0), np.uint16),
         model=delayed(model, traverse=False),
         stride=stride,
+        novelty_limit=novelty_limit,
         range=range,
         threads=threads,
     )

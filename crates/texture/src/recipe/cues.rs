@@ -1,8 +1,8 @@
 //! What the recipe measures around each pixel of a channel, and how that is binned.
 
-use super::pyramid::{UNIT, nearest};
+use super::pyramid::UNIT;
 use crate::products::{MAX_CUE, STEP};
-use chromarank_colour::{Level, Planes};
+use chromarank_colour::{Level, Planes, nearest};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 

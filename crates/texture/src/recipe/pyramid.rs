@@ -2,7 +2,7 @@
 //! opponent channels.
 
 use crate::coder::Piece;
-use chromarank_colour::{AnyPlanes, Element, Level, Planes, Range, Space, with_planes};
+use chromarank_colour::{AnyPlanes, Element, Level, Planes, Range, Space, nearest, with_planes};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
@@ -90,12 +90,6 @@ impl Layer {
         opponents.reshape(bands.width(), bands.height(), bands.bands() - 1);
         dispatch!(level, simd => mix(simd, bands, brightness, opponents));
     }
-}
-
-/// The nearest whole number, without the saturating cast that would stop vectorisation.
-#[inline(always)]
-pub(super) fn nearest(value: f32) -> i16 {
-    (value + (3 << 22) as f32).to_bits() as i16
 }
 
 #[simd]

@@ -121,7 +121,5 @@ pub(super) fn make_folder(path: &Path) -> Result<()> {
 }
 
 fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let mut output = Output::create(path, None::<&Path>)?;
-    output.write(content)?;
-    Ok(output.finish()?)
+    Ok(Output::create(path, None::<&Path>)?.finish_with(content)?)
 }

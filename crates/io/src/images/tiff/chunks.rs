@@ -14,6 +14,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// The rows that pieces may reach beyond their own, above and below together.
 const HALO_ROWS: usize = 128;
 
+/// An image of up to this many bytes stays decoded, since many jobs read it twice.
+const KEPT_WHOLE: usize = 64 << 20;
+
 /// The pixels of one image in a TIFF, decoded on demand.
 pub(super) struct Chunks {
     pub layout: Layout,
@@ -32,7 +35,9 @@ impl Chunks {
             * bytes_per_sample(layout.numbers.depth());
         // Two rows of pieces are under way while threads pass from one to the next.
         let rows = 2 * (PIECE_SIDE + HALO_ROWS).max(layout.part_height);
-        let budget = row.saturating_mul(rows).min(memory_limit / 4);
+        let whole = row.saturating_mul(layout.height.next_multiple_of(layout.part_height));
+        let kept = if whole <= KEPT_WHOLE { whole } else { 0 };
+        let budget = row.saturating_mul(rows).max(kept).min(memory_limit / 4);
         let cache = Mutex::new(Cache::new(budget));
         Self { layout, cache, cached_rows: budget / row, absent, memory_limit }
     }

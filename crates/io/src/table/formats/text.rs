@@ -90,6 +90,14 @@ impl Reader {
                     _ if at == self.line.len() && self.append_line()? => {
                         until = at + after_quotes(&self.line[at..]);
                     }
+                    // Only inside quotes does a line's end not end a cell.
+                    ReadFieldResult::InputEmpty if self.line.ends_with(&[self.line_end]) => {
+                        refuse!(
+                            "row {} opens a quote that never closes; close or remove it",
+                            row.number
+                        )
+                    }
+                    ReadFieldResult::InputEmpty => self.line.push(self.line_end),
                     _ => {}
                 }
             };
