@@ -5,6 +5,7 @@ Takes a file of rows and a JSON request, and prints one figure: an accuracy, or 
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,9 @@ def weigh(values: Array, labels: Array, train: Array) -> Array:
     return weighted
 
 
-def tuned_svc(values: Array, labels: Array, train: Array) -> tuple[SVC, Array]:
+def tuned_svc(
+    values: Array, labels: Array, train: Array, strengths: Sequence[float] = STRENGTHS
+) -> tuple[SVC, Array]:
     """A grid search on precomputed kernels. Gives the model, and its kernel with every row."""
     values = values * np.sqrt(values.shape[1] / values[train].var(axis=0).sum())
     gram, norms = values @ values[train].T, (values**2).sum(axis=1)
@@ -54,7 +57,7 @@ def tuned_svc(values: Array, labels: Array, train: Array) -> tuple[SVC, Array]:
     trials = []
     for kernel in [gram, *(np.exp(-gamma * distances) for gamma in GAMMAS)]:
         parts = [(kernel[train[a]][:, a], kernel[train[b]][:, a], a, b) for a, b in folds]
-        for strength in STRENGTHS:
+        for strength in strengths:
             svc = SVC(C=strength, kernel="precomputed")
             right = sum(
                 (svc.fit(inner, classes[a]).predict(outer) == classes[b]).sum()

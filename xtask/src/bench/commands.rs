@@ -8,7 +8,7 @@ use chromarank::texture::synthetic::Material;
 use chromarank::{Data, Options, Picture};
 use rayon::prelude::*;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The seconds that the command line takes, in a process of its own, on one thread.
 pub(super) fn command(words: &str, paths: &[&dyn AsRef<OsStr>]) -> Result<f64> {
@@ -21,13 +21,16 @@ pub(super) fn command(words: &str, paths: &[&dyn AsRef<OsStr>]) -> Result<f64> {
         }
     };
     let words: Vec<_> = words.split(' ').map(word).collect();
-    let binary = crate::shell::target().join("release/chromarank");
     best(1, || {
         let output =
-            std::process::Command::new(&binary).args(&words).args(["--threads", "1"]).output()?;
+            std::process::Command::new(binary()).args(&words).args(["--threads", "1"]).output()?;
         ensure!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));
         Ok(())
     })
+}
+
+pub(super) fn binary() -> PathBuf {
+    crate::shell::target().join("release/chromarank")
 }
 
 pub(super) fn build() -> Result<()> {
@@ -113,7 +116,7 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
 }
 
 /// A TIFF of synthetic materials in squares of 512 pixels.
-fn write_scene(path: &Path, side: usize) -> Result<()> {
+pub(super) fn write_scene(path: &Path, side: usize) -> Result<()> {
     let tiles = [Material::Granite, Material::Wood, Material::Moss]
         .map(|material| material.picture(512, 512, 0).to_rgb8(chromarank::colour::Range::BYTE));
     let mut writer =

@@ -54,8 +54,14 @@ impl Bench {
             .arg(root().join(format!("benches/peers/{script}.py")))
             .args(arguments.iter().map(|argument| argument.as_ref()));
         python.envs(
-            ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"]
-                .map(|name| (name, "1")),
+            [
+                "OMP_NUM_THREADS",
+                "OPENBLAS_NUM_THREADS",
+                "MKL_NUM_THREADS",
+                "RAYON_NUM_THREADS",
+                "POLARS_MAX_THREADS",
+            ]
+            .map(|name| (name, "1")),
         );
         // These would hold a peer's BLAS to an older CPU's kernels.
         python.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");

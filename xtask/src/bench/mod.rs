@@ -2,6 +2,7 @@
 
 mod commands;
 mod descriptors;
+mod everyday;
 mod harness;
 mod learners;
 mod network;
@@ -21,6 +22,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("descriptors", descriptors::run),
     ("commands", commands::run),
     ("python", python::run),
+    ("everyday", everyday::run),
     ("recipe", recipe::run),
     ("network", network::run),
     ("tables", learners::accuracy),

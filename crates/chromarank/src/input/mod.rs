@@ -66,6 +66,14 @@ impl<'a> Data<'a> {
         ))
     }
 
+    /// Opens images, folders and manifests, or one table, with default options.
+    pub fn inputs(paths: &[impl AsRef<Path>]) -> Result<Self> {
+        Ok(Self::listed(
+            io::Data::inputs(paths, &TableOptions::default())?,
+            &ReadOptions::default(),
+        ))
+    }
+
     /// Takes what [`io::Data`] has found. Images will be read with those options.
     pub fn listed(data: io::Data, options: &ReadOptions) -> Self {
         match data {
