@@ -213,9 +213,18 @@ impl LearnArgs {
         Ok(Options { texture, kernel, scale, lighting, window, impute, seed, ..Options::default() })
     }
 
-    /// Opens labelled data. A test table is given the `columns` of the training table.
-    pub(crate) fn data(&self, path: &Path, columns: Option<Vec<String>>) -> Result<Data<'static>> {
-        let mut listed = io::Data::labelled(path, &self.table.options(columns, self.impute))?;
+    pub(crate) fn data(&self, path: &Path) -> Result<Data<'static>> {
+        self.open(path, self.table.options(None, self.impute))
+    }
+
+    /// A test table is read by the columns of the training table. A folder has none to read.
+    pub(crate) fn test_data(&self, path: &Path, training: &Data) -> Result<Data<'static>> {
+        let table = self.table.options(training.columns().map(<[_]>::to_vec), self.impute);
+        self.open(path, if path.is_dir() { TableOptions::default() } else { table })
+    }
+
+    fn open(&self, path: &Path, table: TableOptions) -> Result<Data<'static>> {
+        let mut listed = io::Data::labelled(path, &table)?;
         if let Some(pattern) = &self.groups {
             listed.set_groups(pattern)?;
         }

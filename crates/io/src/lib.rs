@@ -15,4 +15,4 @@ pub use limits::DEFAULT_MEMORY_LIMIT;
 pub use output::{
     CsvRows, ImageWriter, NpyNumber, NpyWriter, Output, PixelFormat, discard_unfinished, png_bytes,
 };
-pub use table::{Table, TableOptions, column_places, is_identifier, is_subject};
+pub use table::{Table, TableOptions, column_places, is_identifier, is_remark, is_subject};

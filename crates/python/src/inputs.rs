@@ -213,6 +213,11 @@ pub(crate) fn is_identifier(column: &str) -> bool {
 }
 
 #[pyfunction]
+pub(crate) fn is_remark(column: &str, has_paths: bool, has_numbers: bool) -> bool {
+    io::is_remark(column, has_paths, || has_numbers)
+}
+
+#[pyfunction]
 pub(crate) fn is_subject(column: &str) -> bool {
     io::is_subject(column)
 }

@@ -51,7 +51,7 @@ mod _native {
         extractor::{
             Extractor, codes, describe, estimate_range, lattice, local_binary_pattern, survey,
         },
-        inputs::{is_identifier, is_subject},
+        inputs::{is_identifier, is_remark, is_subject},
         job::Job,
         main,
         model::{Model, evaluate, train},

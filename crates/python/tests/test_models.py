@@ -112,6 +112,7 @@ def sorted_noise(**extra):
     [
         {"sample_id": range(100, 140)},
         {"Unnamed: 0": range(40)},
+        {"path": [f"{i}.png" for i in range(40)], "x": range(40), "notes": ["fine"] * 40},
         {"running": range(1, 41)},
         {
             "who": [f"s{i}" for i in range(40)],
@@ -146,7 +147,10 @@ def test_table_mistakes_name_their_cure():
             call()
     with pytest.raises(TypeError, match="no keyword 'cv'"):
         chromarank.evaluate(frame, cv=3)
-    assert chromarank.train(rows, labels.astype(float)).classes == ["0", "1"]
+    numbered = pd.DataFrame(rows.to_numpy()).assign(label=labels)
+    for model in chromarank.train(numbered), chromarank.train(numbered, labels):
+        assert len(model.importance()) == 30
+        assert list(model.predict(numbered).novelty) == list(model.predict(rows.to_numpy()).novelty)
     assert chromarank.evaluate(frame.assign(lot=[*range(10)] * 4), groups="lot")["units"] == 10
 
 

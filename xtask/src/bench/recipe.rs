@@ -19,6 +19,8 @@ pub(super) struct Set {
     pub(super) labels: Labels,
     groups: Option<Vec<String>>,
     pub(super) halves: Vec<Split>,
+    /// Tests the later half of each class's files.
+    in_order: Split,
 }
 
 /// Each set's title, folder and pattern of groups.
@@ -53,6 +55,7 @@ impl Set {
         if let Some(groups) = &data.groups {
             numbered = numbered.with_groups(&Labels::new(groups))?;
         }
+        let members = numbered.all().members();
         let paths = (0..data.count()).map(|row| data.name(row).into()).collect();
         Ok(Some(Self {
             paths,
@@ -60,6 +63,10 @@ impl Set {
             labels,
             groups: data.groups.clone(),
             halves: Split::halves(&numbered, REPEATS, 0)?,
+            in_order: Split::fixed(
+                &numbered,
+                members.iter().flat_map(|rows| &rows[rows.len() / 2..]).copied(),
+            )?,
         }))
     }
 
@@ -148,7 +155,7 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
         ],
     );
     let mut others = Table::new(
-        "Unknown material and maps on Outex-13, over the same halves.",
+        "Unknown material and maps on Outex-13, over the same halves unless stated.",
         &["Measure", "%"],
     );
     for (index, (title, folder, groups)) in SETS.into_iter().enumerate() {
@@ -190,8 +197,11 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
             );
         }
         if index == 0 {
-            let [caught, rejected] = withheld(&set)?;
+            let [caught, rejected] = withheld(&set, &set.halves)?;
             others.percentages("A quarter of the classes withheld: their images flagged", [caught]);
+            others.percentages("The same: known images flagged", [rejected]);
+            let [caught, rejected] = withheld(&set, &vec![set.in_order.clone(); REPEATS])?;
+            others.percentages("Trained on the first ten tiles of each surface, tested on the rest: withheld images flagged", [caught]);
             others.percentages("The same: known images flagged", [rejected]);
             others.percentages(
                 "One class as the good parts, the rest as faults: mean ROC AUC",
@@ -203,9 +213,9 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
     Ok(if bench.data("textures").is_some() { vec![plain, light, others] } else { Vec::new() })
 }
 
-fn withheld(set: &Set) -> Result<[f64; 2]> {
+fn withheld(set: &Set, splits: &[Split]) -> Result<[f64; 2]> {
     let mut flags = Vec::new();
-    for (split, seed) in set.halves.iter().zip(0..) {
+    for (split, seed) in splits.iter().zip(0..) {
         let mut classes: Vec<_> = (0..set.labels.names().len()).collect();
         classes.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         classes.truncate(classes.len() / 4);

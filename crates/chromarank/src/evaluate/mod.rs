@@ -8,7 +8,7 @@ pub use blunders::{Blunder, Example};
 pub use report::{Assessment, Method, Report};
 
 use crate::prepare::{Rows, Survey, describe_all, medians, table_rows};
-use crate::{ClassifierKind, Content, Data, Lighting, Monitor, Options, Picture, Result};
+use crate::{ClassifierKind, Content, Data, Error, Lighting, Monitor, Options, Picture, Result};
 use chromarank_eval::{Comparison, Evaluation, Protocol};
 use chromarank_learn::{Learner, Split};
 use chromarank_texture::{Descriptor, Extractor, Settings};
@@ -138,7 +138,9 @@ impl<'r> Trials<'_, 'r> {
                 },
                 other => other,
             };
-            self.splits = protocol.splits(&rows.dataset, self.plan.options.seed)?;
+            self.splits = protocol
+                .splits(&rows.dataset, self.plan.options.seed)
+                .map_err(|error| explain_groups(error, self.data))?;
         }
         let mut leader = self.best.as_ref().map(|(index, _)| *index);
         let first = self.done.len();
@@ -198,6 +200,20 @@ impl<'r> Trials<'_, 'r> {
             best,
             mistakes: blunders::worst(self.data, &rows, &self.splits, winner),
         })
+    }
+}
+
+/// Groups may come from a column that the user never thought of as one.
+fn explain_groups(error: chromarank_learn::Error, data: &Data) -> Error {
+    match error {
+        chromarank_learn::Error::Split(ref cause)
+            if data.groups.is_some() && cause.contains("group") =>
+        {
+            Error::invalid(format!(
+                "{error}; groups come from --groups, or from a column such as `group`, `patient` or `subject`"
+            ))
+        }
+        _ => error.into(),
     }
 }
 

@@ -52,11 +52,11 @@ impl Evaluate {
             [self.folds, self.repeats].map(|count| count.map(|count| count as usize));
         let mut protocol = self.protocol.with(folds, repeats).map_err(usage)?;
         let options = self.learn.options(&self.descriptor, seed)?;
-        let mut data = self.learn.data(&self.data, None)?;
+        let mut data = self.learn.data(&self.data)?;
         if let Some(test) = &self.test {
             protocol = Protocol::Fixed { training_rows: data.count() };
-            let columns = data.columns().map(<[_]>::to_vec);
-            data = data.followed_by(self.learn.data(test, columns)?)?;
+            let test = self.learn.test_data(test, &data)?;
+            data = data.followed_by(test)?;
         }
         let named = [&self.data].into_iter().chain(&self.test).chain(&self.learn.table.label_sheet);
         let page = self

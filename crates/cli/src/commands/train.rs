@@ -55,7 +55,7 @@ impl Train {
                     Picture::file(&self.data, Some(labels.clone()), images.read_options().into());
                 Data::from(vec![picture.with_mask_as_regions()?.with_range(images.range)])
             }
-            None => self.learn.data(&self.data, None)?,
+            None => self.learn.data(&self.data)?,
         };
         let named = [&self.data].into_iter().chain(&self.learn.table.label_sheet);
         let output = Output::create(&self.output, inputs(named, data.pictures()))?;

@@ -143,6 +143,22 @@ fn rows_of_one_patient_stay_together() {
     );
     assert_eq!(desk.json("evaluate list.csv")["units"], 6);
     assert_eq!(desk.json("evaluate list.csv --ignore-columns patient")["units"], 12);
+    desk.write(
+        "few.csv",
+        "path,class\nphotos/moss/0.png,moss\nphotos/wood/0.png,wood\nphotos/granite/0.png,granite",
+    );
+    assert_eq!(desk.json("evaluate few.csv --label-column class --test photos")["samples"], 21);
+
+    let sheet = |header: &str, row: fn(usize) -> String| {
+        [header.into()].into_iter().chain((0..20).map(row)).collect::<Vec<_>>().join("\n")
+    };
+    desk.write("bare.csv", sheet("id,x", |i| format!("s{i},{i}")));
+    desk.write("labels.csv", sheet("id,patient,label", |i| format!("s{i},{},{}", i / 2, i / 10)));
+    assert_eq!(desk.json("evaluate bare.csv --label-sheet labels.csv")["units"], 10);
+    desk.write("faces.csv", sheet("sample,subject,x", |i| format!("{},{},{i}", i % 2, i / 10)));
+    assert_eq!(desk.json("evaluate faces.csv --label-column subject")["units"], 20);
+    desk.write("same.csv", sheet("subject,label,x", |i| format!("maths,{},{i}", i / 10)));
+    desk.fails("evaluate same.csv", 1, &["one group", "`subject`"]);
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub(super) fn read(
     let paths = sheet.find(None, "path")?;
     let labels = sheet.find(options.label_column.as_deref(), "label")?;
     let groups = sheet.find(options.group_column.as_deref(), "group")?;
-    let subjects = options.subjects(&sheet.names).next().filter(|_| groups.is_none());
+    let subject = options.subject(&sheet.names).filter(|_| groups.is_none());
     let masks = sheet.find(None, "mask")?;
     let (mut entries, mut lines) = (Vec::new(), Vec::new());
     while let Some(row) = sheet.next_row()? {
@@ -52,7 +52,7 @@ pub(super) fn read(
             relative: image.strip_prefix(folder_of(path)).unwrap_or(&image).to_owned(),
             path: image,
             label: cell(labels)?,
-            group: subjects.map(|column| row.subject(column)).transpose()?.or(cell(groups)?),
+            group: subject.map(|column| row.subject(column)).transpose()?.or(cell(groups)?),
             mask: cell(masks)?.map(|mask| resolve(path, &mask)),
         });
         lines.push(row.number);

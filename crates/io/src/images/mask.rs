@@ -67,6 +67,9 @@ impl Mask {
     fn black_index(&self) -> u32 {
         let Colours::Indexed(palette) = &self.0.meaning.colours else { return 0 };
         let mut blacks = (0..palette.0.len()).filter(|&index| palette.0[index][..3] == [0; 3]);
+        if palette.0.first().is_some_and(|colour| colour[3] == 0) {
+            return 0;
+        }
         // Several blacks are the padding of a short palette.
         blacks.next().filter(|_| blacks.next().is_none()).unwrap_or(0) as u32
     }

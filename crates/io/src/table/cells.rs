@@ -30,11 +30,8 @@ pub(super) fn read(
 fn samples_in_rows(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Problem> {
     let roles = Roles::of_features(&sheet, options)?;
     let (mut rows, mut labels, mut groups, mut lines) = (vec![], vec![], vec![], vec![]);
-    let mut subjects = vec![Vec::new(); roles.subjects.len()];
     let values = gather(&mut sheet, &roles, options, |row| {
-        for (&column, texts) in roles.subjects.iter().zip(&mut subjects) {
-            texts.push(row.subject(column)?);
-        }
+        groups.extend(roles.subject.map(|column| row.subject(column)).transpose()?);
         for (column, texts) in
             [(roles.name, &mut rows), (roles.label, &mut labels), (roles.group, &mut groups)]
         {
@@ -52,10 +49,6 @@ fn samples_in_rows(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Pr
         refuse!("row {line} is called `{total}`, so it seems to sum up the others; remove it");
     }
     let place = |index: usize| format!("row {}", lines[index]);
-    // The column with the fewest distinct values gives the largest groups.
-    let distinct = |texts: &Vec<String>| texts.iter().collect::<HashSet<_>>().len();
-    subjects.retain(|texts| distinct(texts) < texts.len());
-    let groups = subjects.into_iter().min_by_key(distinct).unwrap_or(groups);
     Ok(Table {
         columns: roles.numbers.iter().map(|&column| sheet.names[column].clone()).collect(),
         rows,

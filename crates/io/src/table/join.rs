@@ -23,6 +23,7 @@ impl LabelSheet {
             label_column: options.label_column.clone(),
             group_column: options.group_column.clone(),
             id_column: options.id_column.clone(),
+            ignore_columns: options.ignore_columns.clone(),
             ..TableOptions::default()
         };
         let mut read =
@@ -50,6 +51,9 @@ impl LabelSheet {
             .or_else(|| others.clone().find(|&column| is_identifier(&sheet.names[column])))
             .or_else(|| others.clone().next());
 
+        let subject = options
+            .subject(&sheet.names)
+            .filter(|&column| group.is_none() && column != label && Some(column) != name);
         let (mut labels, mut groups, mut lines) = (vec![], vec![], vec![]);
         while let Some(row) = sheet.next_row()? {
             if let Some(name) = name.map(|column| row.text(column)).transpose()?
@@ -59,6 +63,7 @@ impl LabelSheet {
             }
             labels.push(row.text(label)?);
             groups.extend(group.map(|column| row.text(column)).transpose()?);
+            groups.extend(subject.map(|column| row.subject(column)).transpose()?);
             lines.push(row.number);
         }
         let place = |index: usize| format!("row {}", lines[index]);

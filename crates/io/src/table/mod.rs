@@ -19,7 +19,7 @@ pub(crate) use formats::Source;
 use join::LabelSheet;
 pub(crate) use number::is_number;
 pub use options::TableOptions;
-pub use roles::{is_identifier, is_subject};
+pub use roles::{is_identifier, is_remark, is_subject};
 pub(crate) use sheet::Sheet;
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;

@@ -43,11 +43,11 @@ impl TableOptions {
         name.eq_ignore_ascii_case(self.group_column.as_deref().unwrap_or("group"))
     }
 
-    /// The columns that say whom each row was measured on, unless they are ignored.
-    pub(crate) fn subjects(&self, names: &[String]) -> impl Iterator<Item = usize> {
+    /// The first column that says whom each row was measured on, unless it has another use.
+    pub(crate) fn subject(&self, names: &[String]) -> Option<usize> {
         let is_ignored =
             |name| self.ignore_columns.iter().any(|other| other.eq_ignore_ascii_case(name));
-        (0..names.len()).filter(move |&at| is_subject(&names[at]) && !is_ignored(&names[at]))
+        names.iter().position(|name| is_subject(name) && !self.is_label(name) && !is_ignored(name))
     }
 
     /// Whether the options give a column of that name some other use than as a feature.

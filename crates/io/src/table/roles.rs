@@ -12,7 +12,7 @@ use std::collections::HashSet;
 const IDENTIFIERS: &str = "path|id|name|sample|samplename|sample_name|sample name|sampleid|file|\
     filename|row|index|patient|patientid|subject|no.|#|unnamed: 0|...1";
 /// What several rows may have been measured on.
-const SUBJECTS: &str = "patient|subject|donor|animal|specimen|sample";
+const SUBJECTS: &str = "patient|subject|donor|animal";
 /// Columns that say which part of the image at `path` a row describes.
 const PARTS: &str = "mask|region|cell|x|y|width|height";
 /// Columns of free text. Any other text may be a category, which the user must decide about.
@@ -35,6 +35,11 @@ pub fn is_subject(name: &str) -> bool {
     is_identifier(name) && is_among(&stem(&name.to_ascii_lowercase()), SUBJECTS)
 }
 
+/// Whether a column holds notes or, beside a column `path`, says which part of an image is meant.
+pub fn is_remark(name: &str, has_paths: bool, has_numbers: impl FnOnce() -> bool) -> bool {
+    has_paths && is_among(name, PARTS) || is_among(name, NOTES) && !has_numbers()
+}
+
 /// Columns, by their place in the sheet.
 #[derive(Default)]
 pub(super) struct Roles {
@@ -44,8 +49,8 @@ pub(super) struct Roles {
     pub name: Option<usize>,
     pub label: Option<usize>,
     pub group: Option<usize>,
-    /// Those that stand in for a missing column of groups.
-    pub subjects: Vec<usize>,
+    /// Stands in for a missing column of groups.
+    pub subject: Option<usize>,
 }
 
 impl Roles {
@@ -55,13 +60,17 @@ impl Roles {
         let group = sheet.find(options.group_column.as_deref(), "group")?;
         let wanted = wanted(options).filter(|_| sheet.has_header);
         let has_paths = sheet.find(None, "path")?.is_some();
-        let mut roles = Self { label, group, ..Self::default() };
+        let mut roles = Self {
+            label,
+            group,
+            subject: options.subject(&sheet.names).filter(|_| group.is_none()),
+            ..Self::default()
+        };
         let mut identifiers = Vec::new();
         let start = first_used(sheet);
         for (column, name) in sheet.names.iter().enumerate() {
             let is_wanted = wanted.as_ref().map(|wanted| wanted.contains(name.as_str()));
-            let is_part = has_paths && is_among(name, PARTS);
-            let is_note = is_among(name, NOTES) && !sheet.first_cells(column).any(is_number);
+            let has_numbers = || sheet.first_cells(column).any(is_number);
             if options.sets_aside(name) {
                 continue;
             } else if is_wanted == Some(true) {
@@ -73,15 +82,12 @@ impl Roles {
                 identifiers.push(column);
             } else if name.is_empty() {
                 roles.blank.push(column);
-            } else if is_wanted.is_none() && !is_part && !is_note {
+            } else if is_wanted.is_none() && !is_remark(name, has_paths, has_numbers) {
                 roles.numbers.push(column);
             }
         }
         for name in &options.ignore_columns {
             sheet.find(Some(name), "")?;
-        }
-        if group.is_none() {
-            roles.subjects = options.subjects(&sheet.names).collect();
         }
         // Names say more than the row numbers that R and pandas put before them.
         let named = identifiers.iter().find(|&&column| holds_names(sheet, column));

@@ -1,3 +1,4 @@
+use super::number::{self, Cell};
 use crate::error::refuse;
 use crate::formula::unescape;
 use crate::{Problem, Result};
@@ -76,8 +77,10 @@ impl Row {
 
     /// Whom the row was measured on. Rows that do not say are unrelated.
     pub(crate) fn subject(&self, column: usize) -> Result<String, Problem> {
-        let text = self.text(column)?;
-        Ok(if text.is_empty() { format!("row {}", self.number) } else { text })
+        match number::read(self.cell(column)) {
+            Cell::Missing => Ok(format!("row {}", self.number)),
+            _ => self.text(column),
+        }
     }
 
     pub(super) fn texts(&self) -> Result<Vec<String>, Problem> {

@@ -44,6 +44,9 @@ fn regions_keep_their_numbers() {
     let black_last = indexed(&[0, 1, 2], &[255, 0, 0, 0, 255, 0, 0, 0, 0]);
     assert_eq!(with_mask(&black_last, ROW, |mask, _| Ok(mask.label_name(2))).unwrap(), "0");
     assert_eq!(labels(black_last), [2, 1, 0]);
+    let chunks: [(_, &[u8]); 2] = [(b"PLTE", &[9, 9, 9, 0, 0, 0, 255, 0, 0]), (b"tRNS", &[0])];
+    let on_glass = png_with((3, 1), (ColorType::Indexed, BitDepth::Eight), &[0, 1, 2], &chunks);
+    assert_eq!(labels(on_glass), [0, 1, 2]);
 }
 
 #[test]

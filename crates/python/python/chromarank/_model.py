@@ -84,19 +84,18 @@ class Model:
     ) -> Predictions:
         """Classify one image, a batch or a folder; or a table's rows, for a model of a table.
 
-        A data frame's columns are matched by name. ``options`` describe a table's file, as for
+        A data frame's columns are matched by name. ``options`` describe a table, as for
         `train`.
         """
+        layout = _options.layout(options)
         if self._native.windows() is None and not _inputs.is_path(data):
-            samples = _tables.unlabelled(data, self._native)
+            samples = _tables.unlabelled(data, layout, self._native)
         else:
             batch: Any = data
             if _inputs.is_array_image(data):
                 _inputs.refuse_channels_first(np.shape(batch))
                 batch = [data]
-            samples = self._images(batch, mask, bands, page, range)
-        if options:
-            samples = samples._replace(layout=_options.layout(options))
+            samples = self._images(batch, mask, bands, page, range)._replace(layout=layout)
         answers = _jobs.run_with(samples, threads, lambda job: self._native.predict(job, samples))
         sample_names, best, probabilities, novelty, unknown = answers
         confidence = probabilities[np.arange(len(best)), best]
@@ -144,8 +143,7 @@ class Model:
         With ``confidence``, also returns each pixel's confidence. A window is unknown past
         ``novelty_limit``; ``math.inf`` gives every window its best class.
         """
-        if not _inputs.is_path(image) and len(np.shape(image)) == 3 and np.shape(image)[0] <= 4:
-            _inputs.refuse_channels_first(np.shape(image))
+        _inputs.refuse_channels_first(getattr(image, "shape", ()))
         samples = self._images([image], None if mask is None else [mask], None, None, range)
         layers = _jobs.run(
             threads, lambda job: self._native.map(job, samples, stride, novelty_limit, confidence)
@@ -283,6 +281,8 @@ def evaluate(
     samples = _labelled(data, labels, groups, layout, mask=mask, **reading)
     fixed = None
     if test is not None:
+        if folds is not None or repeats is not None:
+            raise ValueError("folds and repeats do not apply to a fixed test set")
         if layout.label_sheet is not None:
             raise ValueError(
                 "one label_sheet cannot serve both tables; give labels and test_labels"
@@ -292,6 +292,7 @@ def evaluate(
                 raise ValueError("the images have a mask each, so give test_mask too")
             test_mask = mask
         related = groups if isinstance(groups, str) else test_groups
+        layout = Layout() if _inputs.is_path(test) and os.path.isdir(test) else layout
         fixed = _labelled(test, test_labels, related, layout, mask=test_mask, **reading)
     plan = Comparison(names(descriptor), names(classifier), protocol, folds, repeats, fixed)
     report = _jobs.run(threads, lambda job: _native.evaluate(job, samples, learning, plan))
