@@ -20,7 +20,7 @@ pub(super) struct Loss {
     rows: Vec<f64>,
     pub(super) mean: f64,
     /// The plain count of errors.
-    errors: usize,
+    pub(super) errors: usize,
 }
 
 impl Loss {
@@ -44,7 +44,8 @@ impl Loss {
 
     /// Whether it makes fewer errors by the standard deviation of the other's count.
     pub(super) fn errs_clearly_less(&self, other: &Self) -> bool {
-        self.errors as f64 <= other.errors as f64 - (other.errors as f64).sqrt()
+        self.errors < other.errors
+            && self.errors as f64 <= other.errors as f64 - (other.errors as f64).sqrt()
     }
 
     /// Whether this loss is the lower by more than a standard error of the paired differences,

@@ -54,7 +54,7 @@ pub(super) fn choose(
     for (at, &kernel) in kernels.iter().enumerate() {
         let least = search.walk(kernel)?;
         // A wide RBF kernel is nearly linear, so one step without gain says little.
-        if at > 1 && least >= previous {
+        if at > 1 && least >= previous || search.is_faultless() {
             break;
         }
         previous = least;
@@ -75,6 +75,9 @@ impl Search<'_> {
         let cell_at = |ridge: usize, alpha| Cell { kernel, ridge: RIDGES[ridge], alpha };
         let (first, mut system) = (self.ridge, system_at(self.ridge)?);
         let mut least = self.try_cell(&system, cell_at(first, 0.0))?;
+        if self.is_faultless() {
+            return Ok(least);
+        }
         let (smaller, larger): (Vec<_>, Vec<_>) =
             ((first + 1..RIDGES.len()).collect(), (0..first).rev().collect());
         for direction in [smaller, larger] {
@@ -100,6 +103,11 @@ impl Search<'_> {
             }
         }
         Ok(least)
+    }
+
+    /// Whether the first cell makes no errors, so that nothing can replace it.
+    fn is_faultless(&self) -> bool {
+        self.trials[0].loss.errors == 0
     }
 
     fn try_cell(&mut self, system: &System, cell: Cell) -> Result<f64> {

@@ -30,7 +30,12 @@ pub(super) fn is_text(cell: &[u8]) -> bool {
 /// The usual case: a finite number with a decimal point or none.
 #[inline]
 pub(super) fn plain(cell: &[u8]) -> Option<f64> {
-    fast_float2::parse(cell).ok().filter(|value: &f64| value.is_finite())
+    // Signs come at random, so taking one off without a branch saves many mispredictions.
+    let is_negative = cell.first() == Some(&b'-');
+    let digits = &cell[usize::from(is_negative)..];
+    let size: f64 = fast_float2::parse(digits).ok()?;
+    let is_valid = size.is_finite() & !(is_negative & matches!(digits[0], b'-' | b'+'));
+    is_valid.then(|| f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
 }
 
 pub(super) fn read(cell: &[u8]) -> Cell {
@@ -132,5 +137,14 @@ impl Marks {
             ),
             _ => Ok(()),
         }
+    }
+}
+
+#[test]
+fn plain_numbers_are_those_of_the_standard_library() {
+    for text in ["1.5", "-1.5", "+2e3", "-0", "-.5", "--1", "-+1", "+-1", "-", "", "-inf", "1e999"]
+    {
+        let expected = text.parse::<f64>().ok().filter(|value| value.is_finite());
+        assert_eq!(plain(text.as_bytes()).map(f64::to_bits), expected.map(f64::to_bits), "{text}");
     }
 }

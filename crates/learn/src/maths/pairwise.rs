@@ -86,6 +86,12 @@ pub fn pairwise_at<T: Real>(
     right: &[T],
     columns: usize,
 ) -> Vec<f64> {
+    let (height, width) = (left.len() / columns, right.len() / columns);
+    if 2 * height < width.min(BLOCK_ROWS) {
+        // The sums are the same either way round, and packing the fewer rows is quicker.
+        let turned = pairwise_at(level, combine, right, left, columns);
+        return (0..width * height).map(|at| turned[at % height * width + at / height]).collect();
+    }
     let all = |_| columns;
     dispatch!(level, simd => match combine {
         Combine::Product => sums(simd, left, right, columns, all, |a, b| a * b),
