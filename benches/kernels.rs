@@ -21,7 +21,7 @@ fn main() {
     }
     let table = clouds(100, 2000, 4, 3.0, 0).expect("a valid size");
     for classifier in [ClassifierKind::Conic, ClassifierKind::ConicPaper, ClassifierKind::Svm] {
-        let learner = Options { classifier, ..Options::default() }.learner(false);
+        let learner = classifier.learner(&Options::default(), None);
         criterion.bench_function(&format!("fit/{classifier}"), |bencher| {
             bencher.iter(|| learner.fit(&table.all()))
         });

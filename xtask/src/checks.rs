@@ -1,13 +1,13 @@
 //! `lint` and `test`.
 
 use crate::layering;
-use crate::shell::{Venv, cargo, run};
 use anyhow::Result;
+use xtask::{Venv, cargo, run};
+
+const PYPROJECT: &str = "crates/python/pyproject.toml";
 
 fn venv() -> Result<Venv> {
-    let venv = Venv::new("venv", "crates/python/requirements-dev.txt")?;
-    venv.install_package()?;
-    Ok(venv)
+    Venv::new("venv", "crates/python/requirements-dev.txt")
 }
 
 pub(crate) fn lint() -> Result<()> {
@@ -18,17 +18,15 @@ pub(crate) fn lint() -> Result<()> {
     let venv = venv()?;
     run(&mut venv.module("ruff format --check ."))?;
     run(&mut venv.module("ruff check ."))?;
-    let settings = "crates/python/pyproject.toml";
-    run(&mut venv
-        .module(&format!("mypy --config-file {settings} crates/python/python benches/peers")))?;
-    run(&mut venv
-        .module(&format!("mypy.stubtest --mypy-config-file {settings} chromarank._native")))
+    let sources = "crates/python/python benches/peers";
+    run(&mut venv.module(&format!("mypy --config-file {PYPROJECT} {sources}")))
 }
 
 pub(crate) fn test() -> Result<()> {
-    // In the release profile, since that is where the compiler vectorises.
-    run(&mut cargo(
-        "test --quiet --locked --release --workspace --exclude chromarank-python --exclude benches",
-    ))?;
-    run(&mut venv()?.module("pytest --quiet crates/python/tests"))
+    run(&mut cargo("test --quiet --locked --workspace"))?;
+    let venv = venv()?;
+    venv.install_package("dev")?;
+    run(&mut venv
+        .module(&format!("mypy.stubtest --mypy-config-file {PYPROJECT} chromarank._native")))?;
+    run(&mut venv.module("pytest --quiet crates/python/tests"))
 }

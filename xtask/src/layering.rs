@@ -1,11 +1,11 @@
 //! Holds the crates to the layers of `docs/architecture.md`.
 
-use crate::shell::{capture, cargo};
-use anyhow::{Result, bail};
-use serde::Deserialize;
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+use xtask::{capture, cargo};
 
 /// Each crate, and all that it may depend on within the workspace.
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: &[(&str, &[&str])] = &[
     ("colour", &[]),
     ("order", &["colour"]),
     ("pattern", &["colour", "order"]),
@@ -14,46 +14,35 @@ const LAYERS: [(&str, &[&str]); 12] = [
     ("conic", &["learn"]),
     ("baselines", &["learn"]),
     ("eval", &["learn"]),
-    ("io", &["colour"]),
+    ("file", &[]),
+    ("raster", &["colour", "file"]),
+    ("table", &["file"]),
+    ("io", &["file", "raster", "table"]),
     ("chromarank", &["colour", "texture", "learn", "conic", "baselines", "eval", "io"]),
     ("cli", &["chromarank"]),
     ("python", &["chromarank", "cli"]),
 ];
 
-/// Outside libraries that only one layer may use.
-const CONFINED: [(&str, &str); 5] =
-    [("image", "io"), ("csv", "io"), ("clap", "cli"), ("indicatif", "cli"), ("pyo3", "python")];
-
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    dependencies: Vec<Dependency>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    name: String,
-    /// `None` unless it is only for tests or build scripts.
-    kind: Option<String>,
-}
+/// Outside libraries that only one layer may need. Others may offer them as optional features.
+const CONFINED: [(&str, &str); 5] = [
+    ("image", "raster"),
+    ("csv", "table"),
+    ("clap", "cli"),
+    ("indicatif", "cli"),
+    ("pyo3", "python"),
+];
 
 pub(crate) fn check() -> Result<()> {
-    let metadata: Metadata =
+    let metadata: Value =
         serde_json::from_str(&capture(&mut cargo("metadata --format-version 1 --no-deps"))?)?;
-    for package in &metadata.packages {
-        for dependency in package.dependencies.iter().filter(|dependency| dependency.kind.is_none())
-        {
-            if !allows(&package.name, &dependency.name) {
-                bail!(
-                    "{} must not depend on {}; see docs/architecture.md",
-                    package.name,
-                    dependency.name
-                );
+    let name = |item: &Value| item["name"].as_str().context("no name").map(String::from);
+    for package in metadata["packages"].as_array().context("no packages")? {
+        for dependency in package["dependencies"].as_array().context("no dependencies")? {
+            let (user, used) = (name(package)?, name(dependency)?);
+            let is_interop = dependency["optional"] == true && folder(&used).is_none();
+            // Dependencies of tests and build scripts have a kind.
+            if dependency["kind"].is_null() && !is_interop && !allows(&user, &used) {
+                bail!("{user} must not depend on {used}; see docs/architecture.md");
             }
         }
     }
@@ -75,7 +64,7 @@ fn allows(package: &str, dependency: &str) -> bool {
 
 #[test]
 fn upward_and_stray_dependencies_are_refused() {
-    assert!(allows("chromarank-conic", "chromarank-learn") && allows("chromarank-io", "image"));
+    assert!(allows("chromarank-conic", "chromarank-learn") && allows("chromarank-raster", "image"));
     assert!(!allows("chromarank-order", "chromarank-pattern"));
     assert!(!allows("chromarank-conic", "image") && !allows("chromarank-new", "chromarank-io"));
 }

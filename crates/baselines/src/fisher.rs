@@ -1,6 +1,6 @@
 //! Fisher's discriminant, linear or with a kernel.
 
-use chromarank_learn::gram::{self, GramLearner, Model, Products, Rule};
+use chromarank_learn::gram::{self, GramLearner, GramModel, Products, Scorer};
 use chromarank_learn::maths::{
     Combine, add_to_diagonal, inverse, pairwise, product, solve, transposed_product,
 };
@@ -11,7 +11,7 @@ use crate::Grid;
 use crate::tuning::MAX_ROWS;
 
 /// A fitted [`Fisher`].
-pub type FisherModel = Model<FisherRule>;
+pub type FisherModel = GramModel<FisherScorer>;
 
 /// Fisher's discriminant. It is `fisher` if its grid is linear, and otherwise `kernel-fisher`.
 ///
@@ -49,24 +49,22 @@ impl Fisher {
         self.fit_model(train)
     }
 
-    fn fit_rule(
+    fn fit_scorer(
         &self,
         gram: &Products,
         train: &Subset,
         kernel: Kernel,
         strength: f64,
-    ) -> Result<FisherRule> {
+    ) -> Result<FisherScorer> {
+        train.check_cancelled()?;
         let gram = gram.through(kernel).into_owned();
         let lambda = gram.variance() / strength;
-        let (mut system, classes) = (gram.values, train.classes());
+        let (mut system, indicators) = (gram.values, train.indicators());
         add_to_diagonal(&mut system, lambda);
-        let indicators = DMatrix::from_fn(classes.len(), train.class_count(), |row, k| {
-            f64::from(classes[row] == k)
-        });
         let solved = solve(system, indicators.clone())?;
         let corner = inverse(transposed_product(&indicators, &solved))?;
         let offset = |k: usize| corner[(k, k)] - lambda / indicators.column(k).sum();
-        Ok(FisherRule {
+        Ok(FisherScorer {
             linear: self.grid.is_linear(),
             kernel,
             strength,
@@ -78,7 +76,7 @@ impl Fisher {
 
 /// One linear function of the kernel values for each class.
 #[derive(Clone, Debug)]
-pub struct FisherRule {
+pub struct FisherScorer {
     /// Whether only the linear kernel was allowed.
     linear: bool,
     kernel: Kernel,
@@ -87,12 +85,13 @@ pub struct FisherRule {
     offsets: Vec<f64>,
 }
 
-fn name(linear: bool) -> &'static str {
+const fn name(linear: bool) -> &'static str {
     if linear { "fisher" } else { "kernel-fisher" }
 }
 
-impl Rule for FisherRule {
+impl Scorer for FisherScorer {
     type Precision = f64;
+    const NAMES: &[&str] = &[name(true), name(false)];
 
     fn name(&self) -> &'static str {
         name(self.linear)
@@ -139,9 +138,8 @@ impl Rule for FisherRule {
 }
 
 impl GramLearner for Fisher {
-    type Rule = FisherRule;
+    type Scorer = FisherScorer;
     const MAX_ROWS: usize = MAX_ROWS;
-    const MIN_CLASSES: usize = 2;
 
     fn name(&self) -> &'static str {
         name(self.grid.is_linear())
@@ -151,9 +149,9 @@ impl GramLearner for Fisher {
         self.scaling
     }
 
-    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(FisherRule, Calibration)> {
+    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(FisherScorer, Calibration)> {
         let fit = |gram: &Products, rows: &Subset, kernel, strength| {
-            self.fit_rule(gram, rows, kernel, strength)
+            self.fit_scorer(gram, rows, kernel, strength)
         };
         self.grid.tune(gram, train, self.seed, fit, |_| false)
     }

@@ -2,7 +2,7 @@
 //!
 //! Classes meet one against one, and a tied vote goes to the first class, as in scikit-learn.
 
-use chromarank_learn::gram::{Duel, Duels, GramLearner, Model, Products, Rule};
+use chromarank_learn::gram::{BinaryModel, GramLearner, GramModel, OneVsOne, Products, Scorer};
 use chromarank_learn::{Calibration, Kernel, Result, Scaling, Scores, Stored, Subset};
 use libsvm_rs::train::svm_train;
 use libsvm_rs::{KernelType, SvmNode, SvmParameter, SvmProblem};
@@ -10,10 +10,8 @@ use nalgebra::DMatrix;
 
 use crate::Grid;
 
-const NAME: &str = "svm";
-
 /// A fitted [`Svm`].
-pub type SvmModel = Model<SvmRule>;
+pub type SvmModel = GramModel<SvmScorer>;
 
 /// A support vector classifier with a soft margin.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,30 +33,31 @@ impl Svm {
 
 /// One decision function for each pair of classes.
 #[derive(Clone, Debug)]
-pub struct SvmRule {
+pub struct SvmScorer {
     kernel: Kernel,
     strength: f64,
     /// The signed dual coefficients, and the threshold.
-    duels: Duels<1, 1>,
+    pairs: OneVsOne<1, 1>,
 }
 
-impl SvmRule {
+impl SvmScorer {
     fn fit(gram: &Products, train: &Subset, kernel: Kernel, strength: f64) -> Result<Self> {
         libsvm_rs::set_quiet(true);
         let gram = gram.through(kernel);
-        let duels = Duels::fit(train, |first, second| Ok(solve(&gram, first, second, strength)))?;
-        Ok(Self { kernel, strength, duels })
+        let pairs =
+            OneVsOne::fit(train, |first, second| Ok(solve(&gram, first, second, strength)))?;
+        Ok(Self { kernel, strength, pairs })
     }
 
     /// Whether no coefficient is held back by `C`, so that a greater one would change nothing.
     fn has_hard_margin(&self) -> bool {
-        let mut weights = self.duels.iter().flat_map(|(_, duel)| duel.weights.as_flattened());
+        let mut weights = self.pairs.iter().flat_map(|(_, binary)| binary.weights.as_flattened());
         weights.all(|weight| weight.abs() < self.strength)
     }
 }
 
 /// The decision function that is positive for the rows `first` and negative for `second`.
-fn solve(gram: &Products, first: &[usize], second: &[usize], c: f64) -> Duel<1, 1> {
+fn solve(gram: &Products, first: &[usize], second: &[usize], c: f64) -> BinaryModel<1, 1> {
     let rows = [first, second].concat();
     // libsvm wants each row's number, from 1, before its kernel values.
     let instance = |(&row, number): (&usize, i32)| {
@@ -77,31 +76,28 @@ fn solve(gram: &Products, first: &[usize], second: &[usize], c: f64) -> Duel<1, 
     for (&number, &coefficient) in model.sv_indices.iter().zip(&model.sv_coef[0]) {
         weights[number - 1] = [coefficient];
     }
-    Duel { weights, constants: [model.rho[0]] }
+    BinaryModel { weights, constants: [model.rho[0]] }
 }
 
-impl Rule for SvmRule {
+impl Scorer for SvmScorer {
     type Precision = f64;
-
-    fn name(&self) -> &'static str {
-        NAME
-    }
+    const NAMES: &[&str] = &["svm"];
 
     fn class_count(&self) -> usize {
-        self.duels.class_count()
+        self.pairs.class_count()
     }
 
     fn scores(&self, products: &Products) -> Vec<Scores> {
         let values = products.through(self.kernel);
         let scores = |query| Scores {
-            costs: self.duels.costs(&values, query, |[sum], [threshold]| sum - threshold),
+            costs: self.pairs.costs(&values, query, |[sum], [threshold]| sum - threshold),
             novelty: products.nearest_distance(query, |_| true),
         };
         (0..products.query_norms.len()).map(scores).collect()
     }
 
     fn directions(&self) -> Option<DMatrix<f64>> {
-        Some(self.duels.directions(0))
+        Some(self.pairs.directions(0))
     }
 
     fn summary(&self) -> Vec<(&'static str, String)> {
@@ -111,31 +107,26 @@ impl Rule for SvmRule {
     fn store(&self, stored: &mut Stored) {
         stored.set("kernel", self.kernel);
         stored.set("strength", self.strength);
-        self.duels.store(stored);
+        self.pairs.store(stored);
     }
 
     fn restore(stored: &mut Stored, rows: usize) -> Result<Self> {
         let (kernel, strength) = (stored.get("kernel")?, stored.get("strength")?);
         Stored::ensure(Grid::fixed(kernel, strength).is_ok(), "its settings are out of range")?;
-        Ok(Self { kernel, strength, duels: Duels::restore(stored, rows)? })
+        Ok(Self { kernel, strength, pairs: OneVsOne::restore(stored, rows)? })
     }
 }
 
 impl GramLearner for Svm {
-    type Rule = SvmRule;
+    type Scorer = SvmScorer;
     /// libsvm holds several copies of the kernel, at 16 bytes a value.
     const MAX_ROWS: usize = 5000;
-    const MIN_CLASSES: usize = 2;
-
-    fn name(&self) -> &'static str {
-        NAME
-    }
 
     fn scaling(&self) -> Scaling {
         self.scaling
     }
 
-    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(SvmRule, Calibration)> {
-        self.grid.tune(gram, train, self.seed, SvmRule::fit, SvmRule::has_hard_margin)
+    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(SvmScorer, Calibration)> {
+        self.grid.tune(gram, train, self.seed, SvmScorer::fit, SvmScorer::has_hard_margin)
     }
 }

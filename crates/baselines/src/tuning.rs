@@ -1,7 +1,9 @@
 //! Grid search on inner folds, for the kernel machines.
 
-use chromarank_learn::gram::{self, Products, Rule};
-use chromarank_learn::{Calibration, Error, Kernel, KernelKind, Result, Scores, Subset};
+use chromarank_learn::gram::{self, Products, Scorer};
+use chromarank_learn::{
+    Calibration, Error, Kernel, KernelKind, Result, Scores, Subset, ok_unless_cancelled,
+};
 use rayon::prelude::*;
 
 const INNER_FOLDS: usize = 3;
@@ -62,67 +64,62 @@ impl Grid {
         self.kernels == [Kernel::Linear]
     }
 
-    /// Fits the setting that gets the most left-out rows right. `is_final` says of a rule that no
-    /// greater strength would change it.
-    pub(crate) fn tune<R: Rule>(
+    /// Fits the setting that gets the most left-out rows right. `is_final` says of a scorer that
+    /// no greater strength would change it.
+    pub(crate) fn tune<S: Scorer>(
         &self,
         gram: &Products,
         train: &Subset,
         seed: u64,
-        fit: impl Fn(&Products, &Subset, Kernel, f64) -> Result<R> + Sync,
-        is_final: impl Fn(&R) -> bool + Sync,
-    ) -> Result<(R, Calibration)> {
+        fit: impl Fn(&Products, &Subset, Kernel, f64) -> Result<S> + Sync,
+        is_final: impl Fn(&S) -> bool + Sync,
+    ) -> Result<(S, Calibration)> {
         let folds =
             if self.inner_folds { train.inner_folds(INNER_FOLDS, seed) } else { Vec::new() };
         // A fold's scores at each strength. Once in the kernel's space, the machine is linear.
         let trial = |&(kernel, fold): &(Kernel, &Vec<usize>)| {
+            train.check_cancelled()?;
             let rest = train.complement(fold);
             let [own, held_out] =
                 [&rest, fold].map(|rows| gram.select(&rest, rows).into_kernel(kernel));
-            let (rest, mut rule) = (train.select(&rest), None);
+            let (rest, mut scorer) = (train.select(&rest), None);
             let scores = self.strengths.iter().map(|&strength| {
-                if !rule.as_ref().is_some_and(&is_final) {
-                    rule = fit(&own, &rest, Kernel::Linear, strength).ok();
+                if !scorer.as_ref().is_some_and(&is_final) {
+                    scorer = ok_unless_cancelled(fit(&own, &rest, Kernel::Linear, strength))?;
                 }
-                rule.as_ref().map(|rule| rule.scores(&held_out))
+                Ok(scorer.as_ref().map(|scorer| scorer.scores(&held_out)))
             });
-            scores.collect::<Vec<_>>()
+            scores.collect::<Result<Vec<_>>>()
         };
-        let jobs: Vec<_> = self
-            .kernels
-            .iter()
-            .flat_map(|&kernel| folds.iter().map(move |fold| (kernel, fold)))
-            .collect();
+        let jobs_of = |&kernel| folds.iter().map(move |fold| (kernel, fold));
+        let jobs: Vec<_> = self.kernels.iter().flat_map(jobs_of).collect();
         // Running a few at a time bounds the memory.
         let together = (MAX_ROWS / train.rows().len()).pow(2).max(1);
         let trials: Vec<_> = jobs
             .chunks(together)
             .flat_map(|some| some.par_iter().map(trial).collect::<Vec<_>>())
-            .collect();
+            .collect::<Result<_>>()?;
 
-        let settings = self.kernels.iter().zip(trials.chunks(folds.len().max(1))).flat_map(
-            |(&kernel, folds)| {
-                self.strengths.iter().enumerate().filter_map(move |(at, &strength)| {
-                    let scores: Option<Vec<_>> =
-                        folds.iter().map(|fold| fold[at].clone()).collect();
-                    Some((kernel, strength, scores?.concat()))
-                })
-            },
-        );
+        let mut settings = Vec::new();
+        for (&kernel, folds) in self.kernels.iter().zip(trials.chunks(folds.len().max(1))) {
+            for (at, &strength) in self.strengths.iter().enumerate() {
+                let scores: Option<Vec<_>> = folds.iter().map(|fold| fold[at].as_ref()).collect();
+                settings.extend(scores.map(|scores| (kernel, strength, scores)));
+            }
+        }
         // Where the folds cannot tell, the middle strength is the safest.
         let (middle, rows) = (self.strengths[self.strengths.len() / 2], folds.concat());
-        let errors = |scores: &[Scores]| {
-            scores
-                .iter()
-                .zip(&rows)
-                .filter(|&(scores, &row)| scores.best() != train.classes()[row])
-                .count()
+        let errors = |scores: &[&Vec<Scores>]| {
+            let judged = scores.iter().copied().flatten().zip(&rows);
+            judged.filter(|&(scores, &row)| scores.best() != train.classes()[row]).count()
         };
         let (kernel, strength, scores) = settings
+            .into_iter()
             .min_by_key(|(_, strength, scores)| (errors(scores), *strength != middle))
             .unwrap_or((self.kernels[0], middle, Vec::new()));
-        let rule = fit(gram, train, kernel, strength)?;
-        let calibration = gram::calibrate(&rule, gram, train, &rows, scores);
-        Ok((rule, calibration))
+        let scores = scores.into_iter().flatten().cloned().collect();
+        let scorer = fit(gram, train, kernel, strength)?;
+        let calibration = gram::calibrate(&scorer, gram, train, &rows, scores);
+        Ok((scorer, calibration))
     }
 }

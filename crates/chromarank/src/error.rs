@@ -1,3 +1,6 @@
+use chromarank_colour::{Depth, Range};
+use chromarank_io::Problem;
+use chromarank_texture::TextureError;
 use std::fmt::Display;
 
 /// The result of this crate's functions.
@@ -8,20 +11,36 @@ const LISTED: usize = 20;
 
 /// Why a job failed. Each message names the input at fault, where there is one.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
 pub enum Error {
-    /// A file could not be read or written.
     #[error(transparent)]
     Io(#[from] chromarank_io::Error),
-    /// A descriptor does not suit its settings or an image.
     #[error(transparent)]
-    Texture(#[from] chromarank_texture::TextureError),
-    /// The samples cannot be split or learned.
+    Texture(#[from] TextureError),
     #[error(transparent)]
-    Learn(#[from] chromarank_learn::Error),
-    /// An option does not apply.
-    #[error("{0}")]
-    Usage(&'static str),
-    /// The inputs and the options do not fit together.
+    Learn(chromarank_learn::Error),
+    #[error(transparent)]
+    Misuse(#[from] Misuse),
+    /// Something is wrong with a table in memory.
+    #[error("the table: {0}")]
+    Table(Problem),
+    #[error("it has {found} band(s), but the training images have {expected}")]
+    Bands { found: usize, expected: usize },
+    #[error("it has other bands than the first image, and so other columns")]
+    MixedBands,
+    #[error(
+        "it is {found}, but the training images are {expected} from {} to {}, and it is unclear how \
+         the two compare",
+        range.low(),
+        range.high()
+    )]
+    UnclearRange { found: Depth, expected: Depth, range: Range },
+    #[error("it is {width} x {height} pixels, smaller than the window of {side}")]
+    SmallerThanWindow { width: usize, height: usize, side: usize },
+    #[error("the job was cancelled")]
+    Cancelled,
+    /// The inputs do not fit together, in a way that no option mends.
     #[error("{0}")]
     Invalid(String),
     /// Something is wrong with the input of that name.
@@ -32,7 +51,50 @@ pub enum Error {
     Several(Vec<Error>),
 }
 
+/// Options that are out of range, or that would be ignored.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Misuse {
+    #[error("a descriptor, a range, a window and varied lighting apply to images, not to a table")]
+    ImageOptionsOnTable,
+    #[error("imputation applies to a table, not to images")]
+    ImputingImages,
+    #[error("radii, points, invariance and threshold need a named descriptor")]
+    PatternsForRecipe,
+    #[error(transparent)]
+    Descriptor(TextureError),
+    #[error("a kernel applies only to conic, kernel-fisher and svm")]
+    NeedlessKernel,
+    #[error("the window must be at least {least} pixels")]
+    SmallWindow { least: usize },
+    #[error("learning from a label mask needs a window")]
+    NoWindow,
+    #[error("a map needs a stride of at least 1")]
+    Stride,
+    #[error("the novelty limit must be above 0")]
+    NoveltyLimit,
+}
+
+impl From<chromarank_learn::Error> for Error {
+    fn from(error: chromarank_learn::Error) -> Self {
+        match error {
+            chromarank_learn::Error::Cancelled => Self::Cancelled,
+            other => Self::Learn(other),
+        }
+    }
+}
+
 impl Error {
+    /// The failures themselves, without the names of their inputs.
+    pub fn causes(&self) -> Vec<&Self> {
+        match self {
+            Self::Named(_, cause) => cause.causes(),
+            Self::Several(errors) => errors.iter().flat_map(Self::causes).collect(),
+            _ => vec![self],
+        }
+    }
+
     pub(crate) fn invalid(reason: impl Display) -> Self {
         Self::Invalid(reason.to_string())
     }
@@ -40,7 +102,7 @@ impl Error {
     /// Says which input is at fault, unless it does already.
     pub(crate) fn about(self, name: impl Display) -> Self {
         match self {
-            Self::Io(_) | Self::Named(..) => self,
+            Self::Io(_) | Self::Named(..) | Self::Cancelled => self,
             _ => Self::Named(name.to_string(), self.into()),
         }
     }
@@ -53,6 +115,9 @@ impl Error {
             .filter_map(|result| result.map_err(|error| errors.push(error)).ok())
             .collect();
         match errors.len() {
+            _ if errors.iter().any(|error| matches!(error, Self::Cancelled)) => {
+                Err(Self::Cancelled)
+            }
             0 => Ok(values),
             1 => Err(errors.remove(0)),
             _ => Err(Self::Several(errors)),

@@ -1,6 +1,6 @@
 #![doc = include_str!("../README.md")]
 
-mod classifiers;
+mod augment;
 mod describe;
 mod error;
 mod evaluate;
@@ -8,8 +8,10 @@ mod input;
 mod map;
 mod model;
 mod monitor;
-mod options;
-mod prepare;
+mod pipeline;
+mod sample;
+mod source;
+mod spec;
 
 pub use chromarank_colour as colour;
 pub use chromarank_eval as eval;
@@ -18,13 +20,12 @@ pub use chromarank_learn as learn;
 pub use chromarank_texture as texture;
 
 pub use chromarank_learn::Prediction;
-pub use classifiers::ClassifierKind;
-pub use describe::{Cut, Format, Row, describe};
-pub use error::{Error, Result};
-pub use evaluate::{Assessment, Blunder, Example, Method, Plan, Report, evaluate};
-pub use input::{Content, Data, Matrix, Picture};
-pub use map::{Cell, ClassMap, Layer, MapOptions, class_colour};
-pub use model::{Input, Model, Overview, train};
+pub use describe::{Cut, Description, Row};
+pub use error::{Error, Misuse, Result};
+pub use evaluate::{Assessment, Example, Method, Misclassified, Plan, Report, evaluate};
+pub use input::{Format, Input, Survey};
+pub use map::{Layer, MapOptions, Score, ScoreMap, class_colour};
+pub use model::{Model, Overview, train};
 pub use monitor::Monitor;
-pub use options::{Lighting, Options};
-pub use prepare::Survey;
+pub use source::{Content, Data, Matrix, Picture, Reader};
+pub use spec::{ClassifierKind, Lighting, Options};

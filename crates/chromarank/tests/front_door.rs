@@ -2,10 +2,13 @@
 
 use chromarank::colour::{Depth, Image, Range, Rect};
 use chromarank::texture::synthetic::Material;
-use chromarank::{ClassifierKind, Data, Lighting, Model, Options, Picture, Plan, train};
+use chromarank::{
+    ClassifierKind, Data, Error, Lighting, Model, Monitor, Options, Picture, Plan, Score, train,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use strum::VariantNames;
 
 const MATERIALS: [Material; 3] = [Material::Granite, Material::Marble, Material::Wood];
@@ -134,17 +137,97 @@ fn a_map_has_no_seams_and_gives_each_pixel_its_windows_answer() {
         };
         let cut_outs: Vec<_> = windows().map(|rect| Picture::new("", image.crop(rect))).collect();
         for (rect, answer) in windows().zip(model.predict(&cut_outs.into(), &()).unwrap()) {
-            let cell = map
-                .pixels(Rect { x: rect.x + 20, y: rect.y + 20, width: 1, height: 1 })
-                .unwrap()[0];
+            let middle = Rect { x: rect.x + 20, y: rect.y + 20, width: 1, height: 1 };
+            let found = map.pixels(middle, |it| (Score::label(it), Score::confidence(it))).unwrap();
             let expected = if answer.unknown() {
                 (0, 0.0)
             } else {
                 (1 + answer.class as u16, answer.confidence() as f32)
             };
-            assert_eq!((cell.label, cell.confidence), expected, "{stride} {rect:?}");
+            assert_eq!(found[0], expected, "{stride} {rect:?}");
         }
-        assert_eq!(map.pixels(map.bounds()).unwrap().len(), 403 * 131);
+        assert_eq!(map.pixels(map.bounds(), Score::label).unwrap().len(), 403 * 131);
+    }
+}
+
+#[test]
+fn a_model_picks_its_own_bands_from_memory_and_from_files() {
+    let mut known = data(0..6, |image| image);
+    let picked = known.pictures().iter().map(|picture| picture.clone().with_bands(&[3, 1]));
+    known.content = chromarank::Content::Pictures(picked.collect());
+    let model = train(&known, &Options::default(), &()).unwrap();
+
+    let (image, folder) = (Material::Wood.picture(40, 40, 9), tempfile::tempdir().unwrap());
+    let path = folder.path().join("wood.png");
+    std::fs::write(&path, chromarank::io::png_bytes(&image).unwrap()).unwrap();
+    let rgb = image.to_rgb8(Range::BYTE);
+    let by_hand: Vec<_> = rgb.chunks(3).flat_map(|pixel| [pixel[2], pixel[0]]).collect();
+    let by_hand = Picture::new("", Image::new(40, 40, 2, by_hand).unwrap()).with_bands(&[1, 2]);
+    let expected = model.predict(&vec![by_hand].into(), &()).unwrap();
+    for new in [vec![Picture::new("", image)].into(), model.open(&[path]).unwrap()] {
+        assert_eq!(model.predict(&new, &()).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_model_is_grey_only_if_every_training_picture_is() {
+    let bands = |colour: Option<usize>| {
+        let (mut known, coloured) =
+            (data(0..3, |image| image.to_grey()), data(0..3, |image| image));
+        let chromarank::Content::Pictures(pictures) = &mut known.content else { unreachable!() };
+        colour.into_iter().for_each(|at| pictures[at] = coloured.pictures()[at].clone());
+        match train(&known, &Options::default(), &()).unwrap().input() {
+            chromarank::Input::Images { format, .. } => format.bands,
+            other => panic!("{other:?}"),
+        }
+    };
+    assert_eq!([None, Some(0), Some(8)].map(bands), [1, 3, 3]);
+}
+
+/// Cancels a job once it has been asked that many times.
+struct Countdown(AtomicUsize);
+
+impl Monitor for Countdown {
+    fn is_cancelled(&self) -> bool {
+        self.0.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1)).is_err()
+    }
+}
+
+#[test]
+fn every_job_can_be_cancelled_at_any_point() {
+    let words = data(0..5, |image| image.mapped(Depth::U16, |_, value| value * 9.0));
+    let model = train(&words, &Options::default(), &()).unwrap();
+    let scene = Material::Wood.picture(400, 80, 1).mapped(Depth::U16, |_, value| value * 9.0);
+    let (scene, how) = (Picture::new("", scene), chromarank::Description::default());
+    type Job<'a> = &'a dyn Fn(&dyn Monitor) -> Result<(), Error>;
+    let jobs: [Job; 5] = [
+        &|monitor| train(&words, &Options::default(), monitor).map(drop),
+        &|monitor| chromarank::evaluate(&words, &Plan::default(), monitor).map(drop),
+        &|monitor| model.predict(&words, monitor).map(drop),
+        &|monitor| model.map(&scene, Default::default(), monitor)?.write(vec![], monitor).map(drop),
+        &|monitor| how.run(words.pictures(), monitor, |_| Ok(()), |row| row),
+    ];
+    for (number, job) in jobs.into_iter().enumerate() {
+        let patient = Countdown(usize::MAX.into());
+        job(&patient).unwrap();
+        let asked = usize::MAX - patient.0.into_inner();
+        for after in [0, asked / 3, 2 * asked / 3, asked - 1] {
+            let outcome = job(&Countdown(after.into()));
+            assert!(
+                matches!(outcome, Err(Error::Cancelled)),
+                "job {number} after {after}: {outcome:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_model_file_names_its_recipe() {
+    let model = train(&data(0..3, |image| image), &Options::default(), &()).unwrap();
+    let released = Model::from_bytes(include_bytes!("../../../fixtures/model/textures.model"));
+    for model in [Model::from_bytes(&model.to_bytes()), released] {
+        let input = serde_json::to_value(model.unwrap().input()).unwrap();
+        assert_eq!(input["texture"]["descriptor"], "quick");
     }
 }
 
@@ -160,7 +243,7 @@ static STORED: LazyLock<Vec<u8>> = LazyLock::new(|| {
 fn a_newer_version_is_told_apart_from_damage() {
     let mut bytes = STORED.clone();
     let at = bytes.windows(10).position(|text| text == br#"version\":"#).unwrap();
-    bytes[at + 10] = b'2';
+    bytes[at + 10] = b'9';
     assert!(Model::from_bytes(&bytes).unwrap_err().to_string().contains("upgrade chromarank"));
 }
 

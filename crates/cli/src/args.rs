@@ -1,15 +1,14 @@
 //! Options that several commands share.
 
-use anyhow::Result;
 use chromarank::colour::Range;
-use chromarank::io::{self, ReadOptions, TableOptions};
+use chromarank::io::{self, GroupPattern, ReadOptions, TableOptions};
 use chromarank::learn::{KernelKind, Scaling};
-use chromarank::texture::{Descriptor, Extractor, Invariance, Settings};
-use chromarank::{Data, Lighting, Model, Options};
+use chromarank::texture::{Descriptor, Invariance, Settings};
+use chromarank::{Lighting, Options, Reader};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 use strum::VariantNames;
 
@@ -33,16 +32,12 @@ fn range(text: &str) -> Result<Range, String> {
     [number(low)?, number(high)?].try_into()
 }
 
-fn groups(pattern: &str) -> Result<String, io::Problem> {
-    io::Data::check_groups(pattern).map(|()| pattern.into()).map_err(|error| error.problem)
-}
-
 /// Parses a descriptor, with the names in the completions.
 pub(crate) fn descriptor() -> impl TypedValueParser<Value = Descriptor> {
     PossibleValuesParser::new(Descriptor::all().map(String::from)).try_map(|name| name.parse())
 }
 
-pub(crate) const DESCRIPTOR_HELP: &str = "`default` (the recipe), or a rule (lbp, ts, pots, ltp) with an \
+pub(crate) const DESCRIPTOR_HELP: &str = "`default` (the best recipe), `quick`, or a rule (lbp, ts, pots, ltp) with an \
     optional ranking (-mean, -pc1, -lex, -cvn, -rcl, -rgb, -ohta, -opponent, -opponent-clipped, -hcl), \
     such as pots-rgb";
 
@@ -64,25 +59,16 @@ pub(crate) struct PatternArgs {
 }
 
 impl PatternArgs {
-    /// The settings for the first descriptor, once they are known to suit them all.
-    pub(crate) fn settings(
-        &self,
-        descriptors: &[Descriptor],
-        range: Option<Range>,
-    ) -> Result<Settings> {
+    pub(crate) fn settings(&self, descriptor: Descriptor, range: Option<Range>) -> Settings {
         let usual = Settings::default();
-        let settings = Settings {
-            descriptor: descriptors.first().copied().unwrap_or_default(),
+        Settings {
+            descriptor,
             radii: if self.radii.is_empty() { usual.radii } else { self.radii.clone() },
             points: self.points.clone(),
             invariance: self.invariance.unwrap_or(usual.invariance),
             threshold: self.threshold.unwrap_or(usual.threshold),
             range,
-        };
-        for &descriptor in descriptors {
-            Extractor::new(&Settings { descriptor, ..settings.clone() }, 3).map_err(usage)?;
         }
-        Ok(settings)
     }
 }
 
@@ -107,27 +93,10 @@ pub(crate) struct ImageArgs {
 }
 
 impl ImageArgs {
-    pub(crate) fn read_options(&self) -> ReadOptions {
-        ReadOptions {
-            bands: self.bands.clone(),
-            page: self.page,
-            memory_limit: self.memory_limit.saturating_mul(1 << 20),
-        }
-    }
-
-    /// Picks the bands that the model was trained on, unless others were asked for.
-    pub(crate) fn follow(&mut self, model: &Model) {
-        if self.bands.is_empty() {
-            self.bands = model.picked_bands().to_vec();
-        }
-    }
-
-    /// Applies the options to what was listed.
-    pub(crate) fn data(&self, mut listed: io::Data) -> Result<Data<'static>> {
-        if let Some(mask) = &self.mask {
-            listed.set_masks(mask)?;
-        }
-        Ok(Data::listed(listed, &self.read_options()).with_range(self.range))
+    pub(crate) fn reader(&self) -> Reader {
+        let memory_limit = self.memory_limit.saturating_mul(1 << 20);
+        let images = ReadOptions { bands: self.bands.clone(), page: self.page, memory_limit };
+        Reader { images, mask: self.mask.clone(), range: self.range, ..Reader::default() }
     }
 }
 
@@ -158,11 +127,7 @@ pub(crate) struct TableArgs {
 }
 
 impl TableArgs {
-    pub(crate) fn options(
-        &self,
-        columns: Option<Vec<String>>,
-        allow_missing: bool,
-    ) -> TableOptions {
+    pub(crate) fn options(&self) -> TableOptions {
         TableOptions {
             label_column: self.label_column.clone(),
             group_column: self.group_column.clone(),
@@ -171,8 +136,7 @@ impl TableArgs {
             label_sheet: self.label_sheet.clone(),
             samples_in_columns: self.samples_in_columns,
             sheet: self.sheet.clone(),
-            columns,
-            allow_missing,
+            ..TableOptions::default()
         }
     }
 }
@@ -181,8 +145,8 @@ impl TableArgs {
 #[derive(Args)]
 pub(crate) struct LearnArgs {
     /// Never split samples whose path or name gives the same first capture, such as '(patient\d+)'
-    #[arg(long, value_name = "REGEX", value_parser = groups)]
-    groups: Option<String>,
+    #[arg(long, value_name = "REGEX")]
+    groups: Option<GroupPattern>,
     /// The kernel of conic, kernel-fisher and svm [default: tuned]
     #[arg(long, value_parser = one_of::<KernelKind>(&[]))]
     kernel: Option<KernelKind>,
@@ -201,33 +165,20 @@ pub(crate) struct LearnArgs {
     #[command(flatten)]
     patterns: PatternArgs,
     #[command(flatten)]
-    pub(crate) images: ImageArgs,
+    images: ImageArgs,
     #[command(flatten)]
     pub(crate) table: TableArgs,
 }
 
 impl LearnArgs {
-    pub(crate) fn options(&self, descriptors: &[Descriptor], seed: u64) -> Result<Options> {
+    pub(crate) fn options(&self, descriptor: Descriptor, seed: u64) -> Options {
         let Self { kernel, scale, lighting, window, impute, .. } = *self;
-        let texture = self.patterns.settings(descriptors, self.images.range)?;
-        Ok(Options { texture, kernel, scale, lighting, window, impute, seed, ..Options::default() })
+        let texture = self.patterns.settings(descriptor, self.images.range);
+        Options { texture, kernel, scale, lighting, window, impute, seed, ..Options::default() }
     }
 
-    pub(crate) fn data(&self, path: &Path) -> Result<Data<'static>> {
-        self.open(path, self.table.options(None, self.impute))
-    }
-
-    /// A test table is read by the columns of the training table. A folder has none to read.
-    pub(crate) fn test_data(&self, path: &Path, training: &Data) -> Result<Data<'static>> {
-        let table = self.table.options(training.columns().map(<[_]>::to_vec), self.impute);
-        self.open(path, if path.is_dir() { TableOptions::default() } else { table })
-    }
-
-    fn open(&self, path: &Path, table: TableOptions) -> Result<Data<'static>> {
-        let mut listed = io::Data::labelled(path, &table)?;
-        if let Some(pattern) = &self.groups {
-            listed.set_groups(pattern)?;
-        }
-        self.images.data(listed)
+    pub(crate) fn reader(&self) -> Reader {
+        let table = TableOptions { allow_missing: self.impute, ..self.table.options() };
+        Reader { table, groups: self.groups.clone(), ..self.images.reader() }
     }
 }

@@ -1,4 +1,5 @@
 use crate::Bars;
+use crate::advice::explained;
 use anyhow::{Result, bail};
 
 /// The outcomes of a batch in which one bad input must not cost the others their results.
@@ -13,7 +14,7 @@ impl Batch {
     pub(crate) fn keep<T>(&mut self, outcome: chromarank::Result<T>, bars: &Bars) -> Option<T> {
         self.done += usize::from(outcome.is_ok());
         self.failed += usize::from(outcome.is_err());
-        outcome.map_err(|error| bars.note(format!("error: {error}"))).ok()
+        outcome.map_err(|error| bars.note(format!("error: {}", explained(&error)))).ok()
     }
 
     /// Keeps the output if anything is in it, and fails if anything is missing from it.

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod advice;
 mod args;
 mod batch;
 mod commands;
@@ -61,21 +62,21 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let Err(error) = Cli::try_parse_from(arguments).map_err(Into::into).and_then(execute) else {
         return 0;
     };
+    let error = match error.downcast::<chromarank::io::Error>() {
+        Ok(error) => chromarank::Error::from(error).into(),
+        Err(other) => other,
+    };
     let error = match error.downcast_ref() {
-        Some(chromarank::Error::Usage(reason)) => args::usage(reason),
-        _ => error,
+        Some(chromarank::Error::Io(error)) if error.is_closed_pipe() => return 1,
+        Some(misuse @ chromarank::Error::Misuse(_)) => args::usage(advice::explained(misuse)),
+        Some(other) => anyhow::anyhow!(advice::explained(other)),
+        None => error,
     };
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         let _ = usage.print();
         return usage.exit_code() as u8;
     }
-    let io_error = match error.downcast_ref() {
-        Some(chromarank::Error::Io(error)) => Some(error),
-        _ => error.downcast_ref::<chromarank::io::Error>(),
-    };
-    if !io_error.is_some_and(chromarank::io::Error::is_closed_pipe) {
-        note(format!("error: {error}"));
-    }
+    note(format!("error: {error}"));
     1
 }
 

@@ -4,7 +4,7 @@ use crate::{Depth, Image, Range, Rect, with_samples};
 use std::convert::Infallible;
 
 /// How dark and how bright some images get, leaving out hot and dead pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Extremes {
     /// The darkest.
     pub least: f64,

@@ -2,11 +2,16 @@
 
 mod adjust;
 mod extremes;
+#[cfg(feature = "image")]
+mod from_image;
+#[cfg(feature = "ndarray")]
+mod from_ndarray;
 mod image;
 mod planes;
 mod range;
 mod rect;
 mod sample;
+pub mod simd;
 pub mod space;
 mod split;
 
@@ -16,5 +21,4 @@ pub use image::{Depth, Image, Samples, ShapeError};
 pub use planes::{AnyPlanes, Element, Planes};
 pub use range::Range;
 pub use rect::Rect;
-pub use sample::{Sample, nearest};
 pub use space::Space;

@@ -1,8 +1,9 @@
 use crate::Element;
+use crate::simd::nearest;
 use std::ops::{Add, Div, Mul, Sub};
 
 /// A number that images can hold, with the types that keep arithmetic on it exact.
-pub trait Sample: Element {
+pub(crate) trait Sample: Element {
     /// Holds any weighted sum of a pixel's bands. Its division rounds down where samples are whole.
     type Wide: Copy
         + PartialOrd
@@ -12,9 +13,9 @@ pub trait Sample: Element {
         + Mul<Output = Self::Wide>
         + Div<Output = Self::Wide>;
     /// Holds the sum of three samples.
-    type Sum: Element + Add<Output = Self::Sum>;
+    type Sum: Element + From<Self> + Add<Output = Self::Sum>;
     /// Holds the sum of three squares.
-    type Square: Element + Add<Output = Self::Square> + Mul<Output = Self::Square>;
+    type Square: Element + From<Self> + Add<Output = Self::Square> + Mul<Output = Self::Square>;
     /// Holds a coordinate of the bicone.
     type Cone: Element;
 
@@ -24,12 +25,6 @@ pub trait Sample: Element {
     /// The same value as a [`Self::Wide`].
     fn wide(self) -> Self::Wide;
 
-    /// The same value as a [`Self::Sum`].
-    fn for_sum(self) -> Self::Sum;
-
-    /// The same value as a [`Self::Square`].
-    fn for_square(self) -> Self::Square;
-
     /// A wide value that lies in the sample's range.
     fn narrow(wide: Self::Wide) -> Self;
 
@@ -38,14 +33,6 @@ pub trait Sample: Element {
 
     /// The nearest whole number to a coordinate of the bicone.
     fn cone(coordinate: f32) -> Self::Cone;
-}
-
-/// The nearest whole number, which must fit.
-///
-/// A cast saturates, and so does not vectorise. This addition leaves the answer in the low bits.
-#[inline(always)]
-pub fn nearest(value: f32) -> i16 {
-    (value + (3 << 22) as f32).to_bits() as i16
 }
 
 macro_rules! sample {
@@ -59,16 +46,6 @@ macro_rules! sample {
 
             #[inline(always)]
             fn wide(self) -> Self::Wide {
-                self.into()
-            }
-
-            #[inline(always)]
-            fn for_sum(self) -> Self::Sum {
-                self.into()
-            }
-
-            #[inline(always)]
-            fn for_square(self) -> Self::Square {
                 self.into()
             }
 

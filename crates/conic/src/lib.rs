@@ -3,5 +3,8 @@
 pub mod paper;
 pub mod tuned;
 
+pub use chromarank_learn::{
+    Classifier, Dataset, Error, Kernel, KernelKind, Labels, Prediction, Result, Samples, Scaling,
+};
 pub use paper::{ConicPaper, ConicSection, CrossHair, PaperModel};
 pub use tuned::{Conic, ConicModel};

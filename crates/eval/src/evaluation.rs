@@ -3,32 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use chromarank_learn::{Dataset, Error, Learner, Progress, Result, Split, Verdict};
+use chromarank_learn::{Dataset, Error, Learner, Progress, Split, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::metrics::expect_few_classes;
-use crate::{Interval, Metrics};
-
-/// What was predicted for one test row of one split.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
-    /// The split's index.
-    pub split: usize,
-    /// The row of the data set.
-    pub row: usize,
-    /// Its true class.
-    pub truth: usize,
-    /// The classifier's answer.
-    #[serde(flatten)]
-    pub verdict: Verdict,
-}
-
-impl Outcome {
-    /// Whether the predicted class is the true one.
-    pub(crate) fn is_right(&self) -> bool {
-        self.verdict.class == self.truth
-    }
-}
+use crate::{Interval, Metrics, Outcome};
 
 /// A row that was predicted wrongly at least once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,34 +45,49 @@ pub fn evaluate(
     data: &Dataset,
     splits: &[Split],
     progress: Progress,
-) -> Result<Evaluation> {
-    let (labels, classes) = (data.labels().indices(), data.labels().names().len());
-    if classes < 2 {
-        return Err(Error::Split("all samples are of one class, so none can be wrong".into()));
-    }
-    expect_few_classes(classes)?;
-    let leaks = splits.iter().map(|split| split.leaks(data)).sum::<Result<_>>()?;
-    let verdicts = learner.predict_splits(data, splits, progress)?;
-    let mut outcomes = Vec::new();
-    for (split, (rows, verdicts)) in splits.iter().map(Split::test).zip(verdicts).enumerate() {
-        let outcome = |(&row, verdict)| Outcome { split, row, truth: labels[row], verdict };
-        outcomes.extend(rows.iter().zip(verdicts).map(outcome));
-    }
-    let accuracy = |split: &[Outcome]| {
-        split.iter().filter(|o| o.is_right()).count() as f64 / split.len() as f64
-    };
-    let split_accuracies: Vec<_> =
-        outcomes.chunk_by(|a, b| a.split == b.split).map(accuracy).collect();
-    Ok(Evaluation {
-        metrics: Metrics::new(data, &outcomes)?,
-        split_interval: Interval::of_mean(&split_accuracies),
-        split_accuracies,
-        leaks,
-        outcomes,
-    })
+) -> Result<Evaluation, Error> {
+    Evaluation::of(data, splits, || learner.predict_splits(data, splits, progress))
 }
 
 impl Evaluation {
+    /// Scores verdicts that the caller makes: for each split, one for each of its test rows.
+    ///
+    /// `verdicts` is called only once the data and the splits have passed their checks.
+    pub fn of<E: From<Error>>(
+        data: &Dataset,
+        splits: &[Split],
+        verdicts: impl FnOnce() -> Result<Vec<Vec<Verdict>>, E>,
+    ) -> Result<Self, E> {
+        let (labels, classes) = (data.labels().indices(), data.labels().names().len());
+        if classes < 2 {
+            let cause = "all samples are of one class, so none can be wrong";
+            return Err(Error::Split(cause.into()).into());
+        }
+        expect_few_classes(classes)?;
+        let leaks = splits.iter().map(|split| split.leaks(data)).sum::<Result<_, _>>()?;
+        let verdicts = verdicts()?;
+        if !verdicts.iter().map(Vec::len).eq(splits.iter().map(|split| split.test().len())) {
+            return Err(Error::Shape("each test row of each split needs one verdict".into()).into());
+        }
+        let mut outcomes = Vec::new();
+        for (split, (rows, verdicts)) in splits.iter().map(Split::test).zip(verdicts).enumerate() {
+            let outcome = |(&row, verdict)| Outcome { split, row, truth: labels[row], verdict };
+            outcomes.extend(rows.iter().zip(verdicts).map(outcome));
+        }
+        let accuracy = |split: &[Outcome]| {
+            split.iter().filter(|o| o.is_right()).count() as f64 / split.len() as f64
+        };
+        let split_accuracies: Vec<_> =
+            outcomes.chunk_by(|a, b| a.split == b.split).map(accuracy).collect();
+        Ok(Self {
+            metrics: Metrics::of_units(classes, data.units(), &outcomes)?,
+            split_interval: Interval::of_mean(&split_accuracies),
+            split_accuracies,
+            leaks,
+            outcomes,
+        })
+    }
+
     /// The rows that were ever wrong: those wrong most often first, then the most confident.
     pub fn mistakes(&self) -> Vec<Mistake> {
         let mut rows = BTreeMap::<usize, Mistake>::new();

@@ -4,12 +4,14 @@ mod comparison;
 mod evaluation;
 mod interval;
 mod metrics;
+mod outcome;
 mod protocol;
 mod scorecard;
 
 pub use comparison::Comparison;
-pub use evaluation::{Evaluation, Mistake, Outcome, evaluate};
+pub use evaluation::{Evaluation, Mistake, evaluate};
 pub use interval::Interval;
 pub use metrics::Metrics;
+pub use outcome::Outcome;
 pub use protocol::{Protocol, ProtocolKind};
 pub use scorecard::{Counts, Scorecard};

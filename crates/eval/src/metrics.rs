@@ -1,6 +1,6 @@
 //! Scores of a set of outcomes.
 
-use chromarank_learn::{Dataset, Error, Result};
+use chromarank_learn::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::interval::Estimate;
@@ -33,11 +33,6 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    /// Scores outcomes on the rows of a data set.
-    pub(crate) fn new(data: &Dataset, outcomes: &[Outcome]) -> Result<Self> {
-        Self::of_units(data.labels().names().len(), data.units(), outcomes)
-    }
-
     /// Scores outcomes of `classes` classes. Rows with the same number in `units` are related.
     pub fn of_units(classes: usize, units: &[usize], outcomes: &[Outcome]) -> Result<Self> {
         expect_few_classes(classes)?;
@@ -69,12 +64,7 @@ impl Metrics {
 }
 
 pub(crate) fn expect_few_classes(found: usize) -> Result<()> {
-    match found {
-        ..=MAX_CLASSES => Ok(()),
-        _ => {
-            Err(Error::Limit { subject: "evaluation", what: "classes", limit: MAX_CLASSES, found })
-        }
-    }
+    Error::expect_at_most("evaluation", "classes", MAX_CLASSES, found)
 }
 
 /// The chance that a row of the second class gets a higher probability of that class than a row

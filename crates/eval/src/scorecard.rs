@@ -19,7 +19,7 @@ pub struct Scorecard {
     /// Samples of the model's classes.
     pub known: Counts,
     /// Samples of any other class.
-    pub strangers: Counts,
+    pub other_classes: Counts,
     of_class: Vec<Counts>,
 }
 
@@ -31,7 +31,7 @@ impl Scorecard {
             counts.right += usize::from(Some(verdict.class) == truth);
             counts.unknown += usize::from(verdict.unknown());
         };
-        let Some(class) = truth else { return add(&mut self.strangers) };
+        let Some(class) = truth else { return add(&mut self.other_classes) };
         self.of_class.resize(self.of_class.len().max(class + 1), Counts::default());
         add(&mut self.of_class[class]);
         add(&mut self.known);

@@ -1,18 +1,12 @@
 #![doc = include_str!("../README.md")]
 
 mod data;
-mod error;
-mod formula;
-mod images;
-mod limits;
-mod output;
-mod table;
+mod folder;
+mod groups;
+mod masks;
 
-pub use data::{Data, Entry};
-pub use error::{Error, Problem, Result};
-pub use images::{Georeference, Mask, Raster, ReadOptions, read_image};
-pub use limits::DEFAULT_MEMORY_LIMIT;
-pub use output::{
-    CsvRows, ImageWriter, NpyNumber, NpyWriter, Output, PixelFormat, discard_unfinished, png_bytes,
-};
-pub use table::{Table, TableOptions, column_places, is_identifier, is_remark, is_subject};
+pub use chromarank_file::{Error, Output, Problem, Result, discard_unfinished};
+pub use chromarank_raster::*;
+pub use chromarank_table::*;
+pub use data::Data;
+pub use groups::GroupPattern;

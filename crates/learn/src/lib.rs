@@ -9,10 +9,10 @@ mod scaling;
 pub mod synthetic;
 
 pub use data::{Copies, Dataset, Labels, Samples, Split, Subset};
-pub use error::{Error, Result};
+pub use error::{Error, Result, ok_unless_cancelled};
 pub use gram::{Kernel, KernelKind};
 pub use model::{
-    Array, Calibration, Classifier, Learner, Prediction, Progress, Scores, Stored, Values, Verdict,
-    map_splits, refit_splits,
+    Array, Calibration, Classifier, Element, Learner, Prediction, Progress, Scores, Stored, Values,
+    Verdict, map_splits, refit_splits,
 };
 pub use scaling::{Scaler, Scaling};

@@ -1,6 +1,6 @@
 //! Vectors of each element type.
 
-use crate::Element;
+use chromarank_colour::Element;
 use fearless_simd::prelude::*;
 use std::ops::Sub;
 

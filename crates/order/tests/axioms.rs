@@ -4,6 +4,7 @@ use chromarank_colour::{AnyPlanes, Image, Range, Space};
 use chromarank_order::{Element, Lane, Level, Order, Relation};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use std::panic::catch_unwind;
 
 /// Colours from a few levels, among which ties and chains are common.
 fn palettes() -> impl Strategy<Value = Vec<[u8; 3]>> {
@@ -149,4 +150,17 @@ fn the_cone_includes_its_surface_and_brighter_dominates() {
     let points = points(Space::Bicone(Range::BYTE), &[[255, 0, 0], [100, 0, 0], [255, 255, 255]]);
     assert_eq!(Order::Loewner.compare(&points[0], &points[1]), Relation::Greater);
     assert_eq!(Order::Loewner.compare(&points[0], &points[2]), Relation::Less);
+}
+
+#[test]
+fn vectors_of_two_lengths_are_refused() {
+    let (long, short) = ([2u8, 2, 2, 0], [1u8, 1, 1]);
+    let refusal = |panic: Box<dyn std::any::Any + Send>| *panic.downcast::<String>().unwrap();
+    let with_margin = [Order::ProductBeyond(0.5), Order::LoewnerBeyond(0.5)];
+    for order in [Order::Product, Order::Lexicographic, Order::Loewner].iter().chain(&with_margin) {
+        let compared = catch_unwind(|| order.compare(&long, &short)).map_err(refusal);
+        assert_eq!(compared, Err("cannot compare 4 bands with 3".into()));
+        let dominated = catch_unwind(|| order.dominates(&short, &long)).map_err(refusal);
+        assert_eq!(dominated, Err("cannot compare 3 bands with 4".into()));
+    }
 }

@@ -4,11 +4,11 @@
 //! centre. For whole samples nothing else is ever rounded. So a flat image gives ties, a code does
 //! not depend on where its pixel lies, and turns and mirrors only permute the points.
 
-use crate::Rule;
+use crate::kernel::{Kernel, sized};
 use crate::pack::{Side, pack};
-use crate::pattern::sized;
-use chromarank_colour::{AnyPlanes, Level, Planes};
-use chromarank_order::{Lane, Order};
+use chromarank_colour::simd::map;
+use chromarank_colour::{AnyPlanes, Planes};
+use chromarank_order::Lane;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use std::f64::consts::FRAC_PI_2;
@@ -59,22 +59,12 @@ pub(crate) fn taps(points: usize, radius: f64) -> Vec<[Tap; 4]> {
     (0..points).map(point).collect()
 }
 
-/// Memory that the circle reuses from piece to piece.
+/// Memory that the circle reuses from tile to tile.
 #[derive(Default)]
 pub(crate) struct Buffers {
     floats: AnyPlanes,
     differences: AnyPlanes,
     eight: Vec<u16>,
-}
-
-/// The circle on some planes, from the centre at `start` on.
-pub(crate) struct Kernel<'a, T> {
-    pub(crate) level: Level,
-    pub(crate) rule: Rule,
-    pub(crate) order: Order,
-    pub(crate) points: &'a [[Tap; 4]],
-    pub(crate) planes: &'a Planes<T>,
-    pub(crate) start: usize,
 }
 
 trait Float: Lane + Add<Output = Self> + Mul<Output = Self> {
@@ -89,81 +79,72 @@ impl Float for f64 {
     const ZEROS: &[Self] = &[0.0; RUN];
 }
 
-impl<T: Lane> Kernel<'_, T> {
-    pub(crate) fn codes(
-        &self,
-        buffers: &mut Buffers,
-        relations: &mut [Vec<u8>; 8],
-        codes: &mut [u32],
-    ) {
-        // A byte times a weight needs 24 bits.
-        if size_of::<T>() == 1 {
-            self.codes_in::<f32>(buffers, relations, codes);
-        } else {
-            self.codes_in::<f64>(buffers, relations, codes);
-        }
-    }
+/// Writes the codes of the kernel's centres.
+pub(crate) fn codes<T: Lane>(
+    kernel: &Kernel<T>,
+    points: &[[Tap; 4]],
+    buffers: &mut Buffers,
+    relations: &mut [Vec<u8>; 8],
+    codes: &mut [u32],
+) {
+    // A byte times a weight needs 24 bits.
+    let in_floats = if size_of::<T>() == 1 { codes_in::<T, f32> } else { codes_in::<T, f64> };
+    in_floats(kernel, points, buffers, relations, codes);
+}
 
-    fn codes_in<F: Float>(
-        &self,
-        buffers: &mut Buffers,
-        relations: &mut [Vec<u8>; 8],
-        codes: &mut [u32],
-    ) {
-        let Self { level, rule, planes, .. } = *self;
-        let floats = F::planes(&mut buffers.floats);
-        floats.reshape(planes.width(), planes.height(), planes.bands());
-        for (band, floats) in floats.iter_mut().enumerate() {
-            dispatch!(level, simd => widen(simd, planes.plane(band), floats));
-        }
-        let differences = F::planes(&mut buffers.differences);
-        for (run, codes) in codes.chunks_mut(RUN).enumerate() {
-            differences.reshape(codes.len(), 1, planes.bands());
-            codes.fill(0);
-            for (group, points) in self.points.chunks(8).enumerate() {
-                for (taps, relations) in points.iter().zip(relations.iter_mut()) {
-                    let relations = sized(relations, codes.len());
-                    self.relate(taps, self.start + run * RUN, floats, differences, relations);
-                }
-                let sides = relations.each_ref().map(|row| Side::CentreSecond(row));
-                let eight = sized(&mut buffers.eight, codes.len());
-                pack(level, rule, &sides[..points.len()], eight);
-                let weight = u32::from(rule.base()).pow(8 * group as u32);
-                dispatch!(level, simd => add_weighted(simd, eight, weight, codes));
+fn codes_in<T: Lane, F: Float>(
+    kernel: &Kernel<T>,
+    points: &[[Tap; 4]],
+    buffers: &mut Buffers,
+    relations: &mut [Vec<u8>; 8],
+    codes: &mut [u32],
+) {
+    let Kernel { level, rule, planes, start, .. } = *kernel;
+    let floats = F::planes(&mut buffers.floats);
+    floats.reshape(planes.width(), planes.height(), planes.bands());
+    for (band, floats) in floats.iter_mut().enumerate() {
+        map(level, planes.plane(band), floats, |value| F::from_f64(value.into()));
+    }
+    let differences = F::planes(&mut buffers.differences);
+    for (run, codes) in codes.chunks_mut(RUN).enumerate() {
+        differences.reshape(codes.len(), 1, planes.bands());
+        codes.fill(0);
+        for (group, points) in points.chunks(8).enumerate() {
+            for (taps, relations) in points.iter().zip(relations.iter_mut()) {
+                let relations = sized(relations, codes.len());
+                relate(kernel, taps, start + run * RUN, floats, differences, relations);
             }
+            let sides = relations.each_ref().map(|row| Side::CentreSecond(row));
+            let eight = sized(&mut buffers.eight, codes.len());
+            pack(level, rule, &sides[..points.len()], eight);
+            let weight = u32::from(rule.base()).pow(8 * group as u32);
+            dispatch!(level, simd => add_weighted(simd, eight, weight, codes));
         }
-    }
-
-    /// How one point stands to each centre from `at` on.
-    fn relate<F: Float>(
-        &self,
-        taps: &[Tap; 4],
-        at: usize,
-        floats: &Planes<F>,
-        differences: &mut Planes<F>,
-        out: &mut [u8],
-    ) {
-        let Self { level, order, planes, .. } = *self;
-        let starts = taps.map(|tap| at.strict_add_signed(tap.offset(planes.width())));
-        if taps[0].weight == 1.0 {
-            let rows = |band| [&planes.padded(band)[starts[0]..], &planes.padded(band)[at..]];
-            return order.compare_rows(level, planes.bands(), rows, out);
-        }
-        let weights = taps.map(|tap| F::from_f64(tap.weight));
-        for (band, differences) in differences.iter_mut().enumerate() {
-            let plane = floats.padded(band);
-            let corners = starts.map(|start| &plane[start..]);
-            dispatch!(level, simd => interpolate(simd, &plane[at..], corners, weights, differences));
-        }
-        order.compare_rows(level, planes.bands(), |band| [differences.plane(band), F::ZEROS], out);
     }
 }
 
-#[simd]
-fn widen<S: Simd, T: Lane, F: Float>(_: S, values: &[T], floats: &mut [F]) {
-    for (float, &value) in floats.iter_mut().zip(values) {
-        *float = F::from_f64(value.into());
+/// How one point stands to each centre from `at` on.
+fn relate<T: Lane, F: Float>(
+    kernel: &Kernel<T>,
+    taps: &[Tap; 4],
+    at: usize,
+    floats: &Planes<F>,
+    differences: &mut Planes<F>,
+    out: &mut [u8],
+) {
+    let Kernel { level, order, planes, .. } = *kernel;
+    let starts = taps.map(|tap| at.strict_add_signed(tap.offset(planes.width())));
+    if taps[0].weight == 1.0 {
+        let rows = |band| [&planes.padded(band)[starts[0]..], &planes.padded(band)[at..]];
+        return order.compare_rows(level, planes.bands(), rows, out);
     }
+    let weights = taps.map(|tap| F::from_f64(tap.weight));
+    for (band, differences) in differences.iter_mut().enumerate() {
+        let plane = floats.padded(band);
+        let corners = starts.map(|start| &plane[start..]);
+        dispatch!(level, simd => interpolate(simd, &plane[at..], corners, weights, differences));
+    }
+    order.compare_rows(level, planes.bands(), |band| [differences.plane(band), F::ZEROS], out);
 }
 
 #[simd]

@@ -1,16 +1,21 @@
 #![doc = include_str!("../README.md")]
 
 mod circle;
-mod grid;
+mod error;
+mod histogram;
+mod invariance;
+mod kernel;
 mod pack;
 mod pattern;
 mod rule;
 mod square;
 mod table;
-mod tally;
+mod view;
 
-pub use grid::Grid;
-pub use pattern::{Neighbourhood, Pattern, PatternError, Scratch};
+pub use error::PatternError;
+pub use histogram::{BinMap, Histogram, NO_KEY};
+pub use invariance::Invariance;
+pub use pattern::{Neighbourhood, Pattern, Scratch};
 pub use rule::Rule;
-pub use table::{Invariance, Table};
-pub use tally::{Fold, NO_KEY, Tally};
+pub use table::CodeTable;
+pub use view::PlaneView;

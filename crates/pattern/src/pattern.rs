@@ -1,15 +1,10 @@
+use crate::error::MAX_RADIUS;
+use crate::kernel::{Kernel, sized};
 use crate::pack::STEP;
-use crate::tally::MAX_BINS;
-use crate::{Grid, Invariance, NO_KEY, Rule, Table, circle, square};
+use crate::{CodeTable, Invariance, NO_KEY, PatternError, PlaneView, Rule, circle, square};
 use chromarank_colour::{Level, Planes, Rect};
 use chromarank_order::{Lane, Order};
 use std::sync::Arc;
-
-/// The greatest radius, in pixels.
-const MAX_RADIUS: usize = 256;
-
-/// The most points on a circle.
-pub(crate) const MAX_POINTS: usize = 32;
 
 /// The pixels that a centre is compared with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,23 +23,6 @@ pub enum Neighbourhood {
     },
 }
 
-/// Settings that describe no pattern, or one past the limits.
-#[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
-pub enum PatternError {
-    #[error("a radius must be above 0 and at most {MAX_RADIUS}, not {0}")]
-    Radius(f64),
-    #[error("a circle has 1 to {MAX_POINTS} points, not {0}")]
-    Points(usize),
-    #[error("invariance `{0}` is only for binary patterns (lbp); use rotation or dihedral")]
-    NotBinary(Invariance),
-    #[error(
-        "{points} points with invariance `{invariance}` need more than {MAX_BINS} bins; \
-         use fewer points, or lbp with invariance riu2 or u2"
-    )]
-    TableSize { points: usize, invariance: Invariance },
-}
-
 /// A rule on a neighbourhood, with the table that groups its codes.
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -52,10 +30,10 @@ pub struct Pattern {
     reach: usize,
     /// Empty for a square.
     circle: Vec<[circle::Tap; 4]>,
-    table: Arc<Table>,
+    table: Arc<CodeTable>,
 }
 
-/// Memory that patterns reuse from piece to piece.
+/// Memory that patterns reuse from tile to tile.
 #[derive(Default)]
 pub struct Scratch {
     relations: [Vec<u8>; 8],
@@ -63,14 +41,6 @@ pub struct Scratch {
     codes: Vec<u32>,
     keys: Vec<u16>,
     whole: Vec<bool>,
-}
-
-/// The first `len` elements of a buffer that only ever grows.
-pub(crate) fn sized<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
-    if buffer.len() < len {
-        buffer.resize(len, T::default());
-    }
-    &mut buffer[..len]
 }
 
 impl Pattern {
@@ -87,7 +57,7 @@ impl Pattern {
         if !(radius > 0.0 && radius <= MAX_RADIUS as f64) {
             return Err(PatternError::Radius(radius));
         }
-        let table = Table::new(rule.base(), points.unwrap_or(8), invariance)?;
+        let table = CodeTable::new(rule.base(), points.unwrap_or(8), invariance)?;
         let circle = points.map_or(Vec::new(), |points| circle::taps(points, radius));
         Ok(Self { rule, reach: radius.ceil() as usize, circle, table })
     }
@@ -98,7 +68,7 @@ impl Pattern {
     }
 
     /// The table of its bins.
-    pub fn table(&self) -> &Table {
+    pub fn table(&self) -> &CodeTable {
         &self.table
     }
 
@@ -110,18 +80,19 @@ impl Pattern {
         planes: &Planes<T>,
         centres: Rect,
         scratch: &'s mut Scratch,
-    ) -> Grid<'s, u32> {
+    ) -> PlaneView<'s, u32> {
         let run = Run::of(self, planes, centres);
         self.encode(level, order, planes, &run, scratch);
         if self.circle.is_empty() {
             let codes = sized(&mut scratch.codes, run.padded_len());
             codes.iter_mut().zip(&scratch.keys).for_each(|(code, &key)| *code = key.into());
         }
-        Grid::new(&scratch.codes, planes.width(), run.centres)
+        PlaneView::new(&scratch.codes, planes.width(), run.centres)
     }
 
-    /// What a [`Tally`](crate::Tally) counts for those pixels, with the [fold](Table::fold) of its
-    /// table. A pixel gets [`NO_KEY`] unless `valid` holds for it and its whole neighbourhood.
+    /// What a [`Histogram`](crate::Histogram) counts for those pixels, with its table's
+    /// [`bin_map`](CodeTable::bin_map). A pixel gets [`NO_KEY`] unless `valid` holds for it and
+    /// its whole neighbourhood.
     pub fn keys<'s, T: Lane>(
         &self,
         level: Level,
@@ -130,7 +101,7 @@ impl Pattern {
         valid: Option<&[bool]>,
         centres: Rect,
         scratch: &'s mut Scratch,
-    ) -> Grid<'s, u16> {
+    ) -> PlaneView<'s, u16> {
         let run = Run::of(self, planes, centres);
         self.encode(level, order, planes, &run, scratch);
         let keys = sized(&mut scratch.keys, run.padded_len());
@@ -148,7 +119,7 @@ impl Pattern {
                 .zip(whole)
                 .for_each(|(key, whole)| *key = if *whole { *key } else { NO_KEY });
         }
-        Grid::new(keys, planes.width(), run.centres)
+        PlaneView::new(keys, planes.width(), run.centres)
     }
 
     /// Leaves a square's codes in `scratch.keys`, and a circle's in `scratch.codes`.
@@ -160,26 +131,22 @@ impl Pattern {
         run: &Run,
         scratch: &mut Scratch,
     ) {
-        let (rule, start) = (self.rule, run.start);
+        let kernel = Kernel { level, rule: self.rule, order, planes, start: run.start };
         if run.len == 0 {
             return;
         }
         if self.circle.is_empty() {
             let codes = sized(&mut scratch.keys, run.padded_len());
-            square::codes(
-                level,
-                rule,
-                order,
-                self.reach,
-                planes,
-                start,
+            square::codes(&kernel, self.reach, &mut scratch.relations, codes);
+        } else {
+            let codes = sized(&mut scratch.codes, run.padded_len());
+            circle::codes(
+                &kernel,
+                &self.circle,
+                &mut scratch.circle,
                 &mut scratch.relations,
                 codes,
             );
-        } else {
-            let kernel = circle::Kernel { level, rule, order, points: &self.circle, planes, start };
-            let codes = sized(&mut scratch.codes, run.padded_len());
-            kernel.codes(&mut scratch.circle, &mut scratch.relations, codes);
         }
     }
 

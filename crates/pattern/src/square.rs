@@ -1,9 +1,8 @@
 //! The eight neighbours on a square, with no interpolation.
 
-use crate::Rule;
+use crate::kernel::{Kernel, sized};
 use crate::pack::{STEP, Side, pack};
-use chromarank_colour::{Level, Planes};
-use chromarank_order::{Lane, Order};
+use chromarank_order::Lane;
 
 /// How far the south-west, south, south-east and east neighbours lie along a plane. The other four
 /// lie as far the other way.
@@ -11,24 +10,20 @@ pub(crate) fn forward_offsets(radius: usize, width: usize) -> [usize; 4] {
     [radius * width - radius, radius * width, radius * width + radius, radius]
 }
 
-/// Writes the codes of the centres from `start` on.
+/// Writes the codes of the kernel's centres.
 ///
 /// The pair `(p, p + offset)` serves twice: as `p` against a forward neighbour, and as
 /// `p + offset` against a backward one.
-#[expect(clippy::too_many_arguments, reason = "a private kernel")]
 pub(crate) fn codes<T: Lane>(
-    level: Level,
-    rule: Rule,
-    order: Order,
+    kernel: &Kernel<T>,
     radius: usize,
-    planes: &Planes<T>,
-    start: usize,
     relations: &mut [Vec<u8>; 8],
     codes: &mut [u16],
 ) {
+    let Kernel { level, rule, order, planes, start } = *kernel;
     let offsets = forward_offsets(radius, planes.width());
     for (offset, pairs) in offsets.into_iter().zip(relations.iter_mut()) {
-        let pairs = crate::pattern::sized(pairs, (offset + codes.len()).next_multiple_of(STEP));
+        let pairs = sized(pairs, (offset + codes.len()).next_multiple_of(STEP));
         let rows = |band| [&planes.padded(band)[start - offset..], &planes.padded(band)[start..]];
         order.compare_rows(level, planes.bands(), rows, pairs);
     }

@@ -1,72 +1,38 @@
 //! Which codes share a bin.
 
-use crate::pattern::MAX_POINTS;
-use crate::tally::MAX_BINS;
-use crate::{Fold, PatternError};
-use chromarank_colour::Level;
-use fearless_simd::{Simd, dispatch};
-use fearless_simd_macros::simd;
+use crate::error::MAX_POINTS;
+use crate::histogram::MAX_BINS;
+use crate::{BinMap, Invariance, PatternError};
+use chromarank_colour::{Level, simd};
 use std::sync::{Arc, OnceLock};
 
 /// The most codes that are listed one by one.
 const MAX_LISTED: u32 = 1 << 20;
-
-/// Which patterns count as the same.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantNames,
-    serde::Serialize,
-    serde::Deserialize,
-)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
-pub enum Invariance {
-    /// Every code has its own bin.
-    None,
-    /// Necklaces: patterns that differ by a turn.
-    Rotation,
-    /// Bracelets: patterns that differ by a turn or a mirror.
-    #[default]
-    Dihedral,
-    /// Binary patterns with one run of ones, by its length; all others share a bin. `P + 2` bins.
-    #[strum(to_string = "riu2", serialize = "uniform")]
-    Riu2,
-    /// The same by length and position, numbered as in scikit-image. `P(P - 1) + 3` bins.
-    #[strum(to_string = "u2", serialize = "nri_uniform")]
-    U2,
-}
 
 /// The bin of every code.
 ///
 /// Necklaces and bracelets are ordered by the smallest code among them.
 ///
 /// ```
-/// # use chromarank_pattern::{Invariance, Table};
-/// let necklaces = Table::new(2, 8, Invariance::Rotation).unwrap();
+/// # use chromarank_pattern::{Invariance, CodeTable};
+/// let necklaces = CodeTable::new(2, 8, Invariance::Rotation).unwrap();
 /// assert_eq!(necklaces.bins(), 36);
 /// assert_eq!(necklaces.bin(0b0110_0000), necklaces.bin(0b0000_0011));
 /// ```
 #[derive(Debug)]
-pub struct Table {
+pub struct CodeTable {
     points: u32,
     invariance: Invariance,
     /// Empty for the uniform tables, whose bins are worked out from the bits.
     listed: Vec<u16>,
     labels: Vec<u32>,
-    fold: Fold,
+    bin_map: BinMap,
 }
 
-impl Table {
+impl CodeTable {
     /// The table for `points` symbols of that `base`.
     pub fn new(base: u8, points: usize, invariance: Invariance) -> Result<Arc<Self>, PatternError> {
-        static OF_EIGHT: [[OnceLock<Arc<Table>>; 5]; 2] =
+        static OF_EIGHT: [[OnceLock<Arc<CodeTable>>; 5]; 2] =
             [const { [const { OnceLock::new() }; 5] }; 2];
         if !(1..=MAX_POINTS).contains(&points) {
             return Err(PatternError::Points(points));
@@ -92,10 +58,10 @@ impl Table {
             _ if codes.is_none_or(|codes| codes > MAX_LISTED) => return Err(too_large),
             _ => orbits(base, points, invariance).ok_or(too_large)?,
         };
-        let mut table = Self { points, invariance, listed, labels, fold: Fold::identity(0) };
-        table.fold = match codes.filter(|_| points <= 8) {
-            Some(codes) => Fold::new((0..codes).map(|code| table.bin(code)), table.bins()),
-            None => Fold::identity(table.bins()),
+        let mut table = Self { points, invariance, listed, labels, bin_map: BinMap::identity(0) };
+        table.bin_map = match codes.filter(|_| points <= 8) {
+            Some(codes) => BinMap::new((0..codes).map(|code| table.bin(code)), table.bins()),
+            None => BinMap::identity(table.bins()),
         };
         Ok(table)
     }
@@ -122,21 +88,17 @@ impl Table {
         }
     }
 
-    /// The bin of each of a pattern's [keys](crate::Pattern::keys).
-    pub fn fold(&self) -> &Fold {
-        &self.fold
+    /// The bin of each of a pattern's keys.
+    pub fn bin_map(&self) -> &BinMap {
+        &self.bin_map
     }
 
     /// The [bin](Self::bin) of each code, with SIMD.
     pub fn bins_of(&self, level: Level, codes: &[u32], bins: &mut [u16]) {
         let points = self.points;
         match self.invariance {
-            Invariance::Riu2 => {
-                dispatch!(level, simd => map(simd, codes, bins, |code| riu2(code, points)))
-            }
-            Invariance::U2 => {
-                dispatch!(level, simd => map(simd, codes, bins, |code| u2(code, points)))
-            }
+            Invariance::Riu2 => simd::map(level, codes, bins, move |code| riu2(code, points)),
+            Invariance::U2 => simd::map(level, codes, bins, move |code| u2(code, points)),
             _ => bins
                 .iter_mut()
                 .zip(codes)
@@ -149,14 +111,7 @@ impl Table {
         if self.points > 8 {
             return self.bins_of(level, codes, keys);
         }
-        dispatch!(level, simd => map(simd, codes, keys, |code| code as u16));
-    }
-}
-
-#[simd]
-fn map<S: Simd>(_: S, codes: &[u32], keys: &mut [u16], key: impl Fn(u32) -> u16) {
-    for (out, &code) in keys.iter_mut().zip(codes) {
-        *out = key(code);
+        simd::map(level, codes, keys, |code| code as u16);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The tables, over all codes.
 
-use chromarank_pattern::{Invariance, Table};
+use chromarank_pattern::{CodeTable, Invariance};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -21,7 +21,7 @@ proptest! {
 
     #[test]
     fn sizes_follow_burnside((base, points) in prop_oneof![(Just(2u8), 1..=16usize), (Just(3u8), 1..=10usize)]) {
-        let bins = [Invariance::Rotation, Invariance::Dihedral].map(|kind| Table::new(base, points, kind).unwrap().bins());
+        let bins = [Invariance::Rotation, Invariance::Dihedral].map(|kind| CodeTable::new(base, points, kind).unwrap().bins());
         prop_assert_eq!(bins, burnside(base.into(), points as u32));
     }
 }
@@ -30,18 +30,18 @@ proptest! {
 fn eight_points_give_the_published_sizes() {
     let bins = |base| {
         [Invariance::None, Invariance::Rotation, Invariance::Dihedral]
-            .map(|kind| Table::new(base, 8, kind).unwrap().bins())
+            .map(|kind| CodeTable::new(base, 8, kind).unwrap().bins())
     };
     assert_eq!([bins(2), bins(3)], [[256, 36, 30], [6561, 834, 498]]);
     assert_eq!(
-        [Invariance::Riu2, Invariance::U2].map(|kind| Table::new(2, 8, kind).unwrap().bins()),
+        [Invariance::Riu2, Invariance::U2].map(|kind| CodeTable::new(2, 8, kind).unwrap().bins()),
         [10, 59]
     );
 }
 
 #[test]
 fn a_bracelet_is_labelled_by_its_smallest_code() {
-    let table = Table::new(3, 8, Invariance::Dihedral).unwrap();
+    let table = CodeTable::new(3, 8, Invariance::Dihedral).unwrap();
     assert!(table.labels().is_sorted());
     for code in 0..6561 {
         let mut digits: Vec<u32> = (0..8).map(|i| code / 3u32.pow(i) % 3).collect();
@@ -60,8 +60,8 @@ fn a_bracelet_is_labelled_by_its_smallest_code() {
 #[test]
 fn uniform_tables_number_runs_of_ones() {
     for p in [2, 5, 8, 12] {
-        let [riu2, u2] =
-            [Invariance::Riu2, Invariance::U2].map(|kind| Table::new(2, p as usize, kind).unwrap());
+        let [riu2, u2] = [Invariance::Riu2, Invariance::U2]
+            .map(|kind| CodeTable::new(2, p as usize, kind).unwrap());
         let mut expected = vec![(p + 1, p * (p - 1) + 2); 1 << p];
         (expected[0], expected[(1 << p) - 1]) = ((0, 0), (p, p * (p - 1) + 1));
         for (ones, start) in (1..p).flat_map(|ones| (0..p).map(move |start| (ones, start))) {
@@ -75,8 +75,8 @@ fn uniform_tables_number_runs_of_ones() {
 
 #[test]
 fn tables_past_the_limit_are_refused() {
-    assert!(Table::new(2, 24, Invariance::Dihedral).is_err());
-    assert!(Table::new(2, 16, Invariance::None).is_err());
-    assert!(Table::new(3, 8, Invariance::Riu2).is_err());
-    assert_eq!(Table::new(2, 32, Invariance::Riu2).unwrap().bin(u32::MAX), 32);
+    assert!(CodeTable::new(2, 24, Invariance::Dihedral).is_err());
+    assert!(CodeTable::new(2, 16, Invariance::None).is_err());
+    assert!(CodeTable::new(3, 8, Invariance::Riu2).is_err());
+    assert_eq!(CodeTable::new(2, 32, Invariance::Riu2).unwrap().bin(u32::MAX), 32);
 }

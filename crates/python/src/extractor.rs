@@ -1,15 +1,16 @@
 //! Features, counts and codes.
 
-use crate::inputs::{Inputs, Mask, Pixels, Purpose};
+use crate::errors::{invalid, raised};
+use crate::inputs::{Inputs, Mask, Pixels};
 use crate::job::{self, Job};
-use crate::options::{Texture, one_of};
-use crate::raised;
+use crate::keywords::Keywords;
 use chromarank::colour::space::Moments;
-use chromarank::colour::{Depth, Extremes, Image, Rect};
-use chromarank::texture::{self, CodeImage, TextureError, skimage};
-use chromarank::{Cut, Error, Row, Survey};
+use chromarank::colour::{Depth, Extremes, Image, Range, Rect};
+use chromarank::texture::{self, CodeImage, Settings, TextureError, skimage};
+use chromarank::{Description, Error, Format, Row, Survey};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
+use strum::VariantNames;
 
 /// Counts or features, as a NumPy array.
 #[derive(IntoPyObject)]
@@ -45,8 +46,11 @@ type Codes<'py> = (Bound<'py, PyArray2<u32>>, Option<Bound<'py, PyArray2<bool>>>
 #[pymethods]
 impl Extractor {
     #[new]
-    fn new(texture: Texture, bands: usize) -> PyResult<Self> {
-        texture::Extractor::new(&texture.settings()?, bands).map(Self).map_err(raised)
+    #[pyo3(signature = (texture, bands, fitted = None))]
+    fn new(texture: Keywords, bands: usize, fitted: Option<Fitted>) -> PyResult<Self> {
+        let mut settings: Settings = texture.options()?;
+        settings.range = fitted.map(format).transpose()?.map(|it| it.range).or(settings.range);
+        texture::Extractor::new(&settings, bands).map(Self).map_err(raised)
     }
 
     fn names(&self, counts: bool) -> Vec<String> {
@@ -111,60 +115,65 @@ impl Extractor {
     }
 }
 
-/// One row for each image.
+/// One row for each image, in the `fitted` format if there is one.
 #[pyfunction]
 pub(crate) fn describe<'py>(
     py: Python<'py>,
     job: &Job,
     samples: Inputs,
-    texture: Texture,
+    texture: Keywords,
     counts: bool,
+    fitted: Option<Fitted>,
 ) -> PyResult<Bound<'py, PyAny>> {
     fn matrix<'py, T: numpy::Element + Copy + Send>(
         py: Python<'py>,
         job: &Job,
         samples: &Inputs,
-        texture: &Texture,
+        how: &Description,
         values: impl Fn(Row) -> Result<Vec<T>, Error> + Sync + Send,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (data, settings) = (samples.data(py, &Purpose::default())?, texture.settings()?);
-        let (mut all, mut width) = (Vec::new(), None);
+        let (data, mut all) = (samples.pictures(py)?, Vec::new());
         job.run(py, || {
-            chromarank::describe(data.pictures(), &settings, Cut::Whole, job, values, |row| {
-                let row = row?;
-                all.extend_from_slice(&row);
-                let is_even = *width.get_or_insert(row.len()) == row.len();
-                is_even
-                    .then_some(())
-                    .ok_or(Error::Invalid("the images do not all have the same bands".into()))
-            })
+            how.run(data.pictures(), job, values, |row| row.map(|row| all.extend(row)))
         })?;
-        let width = width.ok_or_else(|| raised(Error::Invalid("there are no images".into())))?;
-        Ok(all.into_pyarray(py).reshape([data.count(), width])?.into_any())
+        let width = all.len().checked_div(data.pictures().len());
+        let shape = [data.count(), width.ok_or_else(|| invalid("there are no images"))?];
+        Ok(all.into_pyarray(py).reshape(shape)?.into_any())
     }
+    let (settings, format) = (texture.options()?, fitted.map(format).transpose()?);
+    let how = Description { settings, format, ..Description::default() };
     if counts {
-        matrix(py, job, &samples, &texture, |row| Ok(row.counts))
+        matrix(py, job, &samples, &how, |row| Ok(row.counts))
     } else {
-        matrix(py, job, &samples, &texture, |row| Ok(row.extractor.finish(&row.counts)?))
+        matrix(py, job, &samples, &how, |row| Ok(row.extractor.finish(&row.counts)?))
     }
 }
 
-const DEPTHS: [Depth; 4] = [Depth::U8, Depth::U16, Depth::F32, Depth::F64];
+/// A format: a number for the depth, the bands, and black and white.
+type Fitted = (usize, usize, (f64, f64));
 
-/// The images' bands, a number for their depth, and their extremes.
-#[pyfunction]
-pub(crate) fn survey(py: Python, job: &Job, samples: Inputs) -> PyResult<(usize, usize, f64, f64)> {
-    let data = samples.data(py, &Purpose::default())?;
-    let survey = job.run(py, || Survey::of(data.pictures(), None, job))?;
-    let ((depth, bands), extremes) = (survey.depth_and_bands(), survey.extremes(0..data.count()));
-    Ok((bands, depth as usize, extremes.least, extremes.greatest))
+pub(crate) const DEPTHS: [Depth; 4] = [Depth::U8, Depth::U16, Depth::F32, Depth::F64];
+
+fn format((depth, bands, ends): Fitted) -> PyResult<Format> {
+    let range = Range::try_from(<[f64; 2]>::from(ends)).map_err(invalid)?;
+    Ok(Format { depth: DEPTHS[depth % DEPTHS.len()], bands, range })
 }
 
-/// The range that a survey suggests.
+/// What is seen of some images, as JSON for `fit`.
 #[pyfunction]
-pub(crate) fn estimate_range(depth: usize, least: f64, greatest: f64) -> (f64, f64) {
-    let range = Extremes { least, greatest }.range(DEPTHS[depth % DEPTHS.len()]);
-    (range.low(), range.high())
+pub(crate) fn survey(py: Python, job: &Job, samples: Inputs) -> PyResult<String> {
+    let (data, range) = (samples.pictures(py)?, samples.reader()?.range);
+    let survey = job.run(py, || Survey::of(data.pictures(), range, job))?;
+    serde_json::to_string(&survey).map_err(invalid)
+}
+
+/// The format of the surveyed images together. Grey counts as three bands, so that colour stays.
+#[pyfunction]
+pub(crate) fn fit(surveys: Vec<String>, texture: Keywords) -> PyResult<Fitted> {
+    let surveys = surveys.iter().map(|survey| serde_json::from_str::<Survey>(survey));
+    let survey: Survey = surveys.collect::<Result<_, _>>().map_err(invalid)?;
+    let Format { depth, bands, range } = survey.format(texture.options::<Settings>()?.range);
+    Ok((depth as usize, if bands == 1 { 3 } else { bands }, (range.low(), range.high())))
 }
 
 #[pyfunction]
@@ -172,9 +181,9 @@ pub(crate) fn codes<'py>(
     py: Python<'py>,
     job: &Job,
     samples: Inputs,
-    texture: Texture,
+    texture: Keywords,
 ) -> PyResult<Codes<'py>> {
-    let (data, settings) = (samples.data(py, &Purpose::default())?, texture.settings()?);
+    let (data, settings) = (samples.pictures(py)?, texture.options()?);
     let CodeImage { rect, codes, valid } = job.run(py, || {
         let image =
             data.pictures().first().ok_or(Error::Invalid("there is no image".into()))?.load()?;
@@ -202,7 +211,8 @@ pub(crate) fn local_binary_pattern<'py>(
     radius: f64,
     method: &str,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let (image, method) = (pixels.image(&None)?, one_of("method", method)?);
+    let known = || format!("method must be one of {}", skimage::Method::VARIANTS.join(", "));
+    let (image, method) = (pixels.image(&None)?, method.parse().map_err(|_| invalid(known()))?);
     let values = PyArray2::zeros(py, [image.height(), image.width()], false);
     let mut writable = values.readwrite();
     let out = writable.as_slice_mut()?;

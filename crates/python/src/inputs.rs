@@ -1,18 +1,17 @@
 //! Arrays and paths as the front door takes them. Arrays are borrowed.
 
-use crate::options::Layout;
-use crate::raised;
+use crate::errors::invalid;
+use crate::frame;
+use crate::job::Job;
+use crate::keywords::Keywords;
 use chromarank::colour::{Image, Samples};
-use chromarank::io::{self, ReadOptions, TableOptions};
-use chromarank::{Data, Matrix, Picture};
+use chromarank::{Content, Data, Matrix, Picture, Reader};
 use numpy::{
     Element, PyArray3, PyArrayMethods, PyReadonlyArray, PyReadonlyArray2, PyReadonlyArray3,
     PyUntypedArrayMethods,
 };
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 /// `as_slice` alone would also accept Fortran order, and so transpose the image.
 fn slice<'a, T: Element, D: numpy::ndarray::Dimension>(
@@ -21,7 +20,7 @@ fn slice<'a, T: Element, D: numpy::ndarray::Dimension>(
     if array.is_c_contiguous() {
         Ok(array.as_slice()?)
     } else {
-        Err(PyValueError::new_err("the array must be in C order"))
+        Err(invalid("the array must be in C order"))
     }
 }
 
@@ -64,10 +63,6 @@ impl Pixels<'_> {
     }
 }
 
-fn invalid(error: impl ToString) -> PyErr {
-    PyValueError::new_err(error.to_string())
-}
-
 fn masked<'a>(image: Image<'a>, mask: &'a Mask) -> PyResult<Image<'a>> {
     let Some(mask) = mask else { return Ok(image) };
     if mask.shape() != [image.height(), image.width()] {
@@ -89,135 +84,81 @@ struct Item<'py> {
     mask_path: Option<PathBuf>,
 }
 
-/// The package's `Samples`: a path to list, a table, or else images.
+/// The package's `Samples`: a path to list, an array, a data frame, or else images.
 #[derive(FromPyObject)]
 pub(crate) struct Inputs<'py> {
-    path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
     mask_path: Option<PathBuf>,
     table: Option<PyReadonlyArray2<'py, f64>>,
-    columns: Option<Vec<String>>,
+    frame: Option<Bound<'py, PyAny>>,
     rows: Option<Vec<String>>,
     images: Vec<Item<'py>>,
     labels: Option<Vec<String>>,
     groups: Option<Vec<String>>,
     group_pattern: Option<String>,
-    layout: Layout,
-    bands: Vec<usize>,
-    page: Option<usize>,
-    range: Option<[f64; 2]>,
-}
-
-/// What the samples are for.
-#[derive(Default)]
-pub(crate) struct Purpose<'a> {
-    pub(crate) needs_labels: bool,
-    pub(crate) allow_missing: bool,
-    /// The columns or bands of the model that they will be given to.
-    pub(crate) columns: Option<&'a [String]>,
-    pub(crate) bands: &'a [usize],
+    pub(crate) keywords: Keywords,
 }
 
 impl Inputs<'_> {
-    pub(crate) fn data(&self, py: Python, purpose: &Purpose) -> PyResult<Data<'_>> {
-        let bands = if self.bands.is_empty() { purpose.bands } else { &self.bands };
-        let read = Arc::new(ReadOptions {
-            bands: bands.to_vec(),
-            page: self.page,
-            ..ReadOptions::default()
-        });
-        let mut data = match (&self.path, &self.table) {
-            (Some(path), _) => Data::listed(self.listed(py, path, purpose)?, &read),
-            (None, Some(table)) => self.matrix(table, purpose.columns)?.into(),
-            (None, None) => self
-                .images
-                .iter()
-                .enumerate()
-                .map(|(i, item)| item.picture(i, &read))
-                .collect::<PyResult<Vec<_>>>()?
-                .into(),
+    pub(crate) fn reader(&self) -> PyResult<Reader> {
+        let groups = self.group_pattern.as_deref().map(str::parse).transpose().map_err(invalid)?;
+        Ok(Reader { mask: self.mask_path.clone(), groups, ..self.keywords.options()? })
+    }
+
+    /// Images to describe.
+    pub(crate) fn pictures(&self, py: Python) -> PyResult<Data<'_>> {
+        self.data(py, false, |reader| reader)
+    }
+
+    /// `adapt` is called only if a path or a frame has to be read.
+    pub(crate) fn data(
+        &self,
+        py: Python,
+        needs_labels: bool,
+        adapt: impl FnOnce(Reader) -> Reader,
+    ) -> PyResult<Data<'_>> {
+        let reader = self.reader()?;
+        let mut data = if let Some(path) = &self.path {
+            let (reader, labelled) = (adapt(reader), needs_labels && self.labels.is_none());
+            let read = || if labelled { reader.labelled(path) } else { reader.inputs(&[path]) };
+            Job::all_cores().run(py, read)?
+        } else if let Some(frame) = &self.frame {
+            let mut data = frame::read(frame, &adapt(reader))?;
+            if let Content::Table(table) = &mut data.content
+                && table.rows.is_empty()
+            {
+                table.rows = self.row_names(table.values.len() / table.width());
+            }
+            data
+        } else if let Some(table) = &self.table {
+            let rows = self.row_names(table.shape()[0]);
+            Matrix { columns: None, rows, values: slice(table)?.into() }.into()
+        } else {
+            let pictures = self.images.iter().enumerate().map(|(i, item)| item.picture(i, &reader));
+            pictures.collect::<PyResult<Vec<_>>>()?.into()
         };
         data.labels = self.labels.clone().or(data.labels);
         data.groups = self.groups.clone().or(data.groups);
-        Ok(data.with_range(crate::options::range(self.range)?))
+        Ok(data)
     }
 
-    fn listed(&self, py: Python, path: &PathBuf, purpose: &Purpose) -> PyResult<io::Data> {
-        let columns = purpose.columns.map(<[_]>::to_vec);
-        let options =
-            TableOptions { allow_missing: purpose.allow_missing, columns, ..self.layout.options() };
-        let (labelled, pattern, masks) =
-            (purpose.needs_labels && self.labels.is_none(), &self.group_pattern, &self.mask_path);
-        crate::job::Job::all_cores().run(py, || {
-            let mut listed = if labelled {
-                io::Data::labelled(path, &options)
-            } else {
-                io::Data::inputs(&[path], &options)
-            }?;
-            pattern.iter().try_for_each(|pattern| listed.set_groups(pattern))?;
-            masks.iter().try_for_each(|masks| listed.set_masks(masks))?;
-            Ok::<_, io::Error>(listed)
-        })
-    }
-
-    fn matrix<'a>(
-        &self,
-        table: &'a PyReadonlyArray2<f64>,
-        expected: Option<&[String]>,
-    ) -> PyResult<Matrix<'a>> {
-        let numbers = |count: usize| (1..=count).map(|i| i.to_string()).collect::<Vec<_>>();
-        let (rows, width) = (table.shape()[0], table.shape()[1]);
-        let columns = match (&self.columns, expected) {
-            (Some(named), _) => named.clone(),
-            (None, Some(expected)) if expected.len() == width => expected.to_vec(),
-            (None, Some(expected)) => {
-                return Err(invalid(format!(
-                    "the model needs {} columns, not {width}",
-                    expected.len()
-                )));
-            }
-            (None, None) => numbers(width),
-        };
-        Ok(Matrix {
-            columns,
-            rows: self.rows.clone().unwrap_or_else(|| numbers(rows)),
-            values: slice(table)?.into(),
-        })
+    fn row_names(&self, count: usize) -> Vec<String> {
+        self.rows.clone().unwrap_or_else(|| (1..=count).map(|row| row.to_string()).collect())
     }
 }
 
 impl Item<'_> {
-    fn picture(&self, index: usize, read: &Arc<ReadOptions>) -> PyResult<Picture<'_>> {
-        let Some(path) = &self.path else {
-            let pixels = self.pixels.as_ref().ok_or(invalid("an image is an array or a path"))?;
-            return Ok(Picture::new(format!("image {index}"), pixels.image(&self.mask)?)
-                .picked_as(&read.bands));
+    fn picture(&self, index: usize, reader: &Reader) -> PyResult<Picture<'_>> {
+        let picture = match (&self.path, &self.pixels) {
+            (Some(path), _) => reader.picture(path, self.mask_path.clone()),
+            (_, Some(pixels)) => Picture::new(format!("image {index}"), pixels.image(&None)?)
+                .with_bands(&reader.images.bands)
+                .with_range(reader.range),
+            _ => return Err(invalid("an image is an array or a path")),
         };
-        let file = Picture::file(path, self.mask_path.clone(), read.clone());
-        if self.mask.is_none() {
-            return Ok(file);
-        }
-        Ok(Picture::new(
-            file.name(),
-            masked(
-                file.load().map(|image| image.crop(image.bounds())).map_err(raised)?,
-                &self.mask,
-            )?,
-        )
-        .picked_as(&read.bands))
+        Ok(match &self.mask {
+            Some(mask) => picture.with_mask(slice(mask)?, mask.shape()[1], mask.shape()[0]),
+            None => picture,
+        })
     }
-}
-
-#[pyfunction]
-pub(crate) fn is_identifier(column: &str) -> bool {
-    io::is_identifier(column)
-}
-
-#[pyfunction]
-pub(crate) fn is_remark(column: &str, has_paths: bool, has_numbers: bool) -> bool {
-    io::is_remark(column, has_paths, || has_numbers)
-}
-
-#[pyfunction]
-pub(crate) fn is_subject(column: &str) -> bool {
-    io::is_subject(column)
 }

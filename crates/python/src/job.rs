@@ -1,5 +1,6 @@
 //! Threads, and stopping early.
 
+use crate::errors::raised;
 use chromarank::Monitor;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -39,7 +40,7 @@ impl Job {
         work: impl FnOnce() -> Result<T, E> + Send,
     ) -> PyResult<T> {
         let pool = pool(py, self.threads)?;
-        py.detach(|| pool.install(work)).map_err(crate::raised)
+        py.detach(|| pool.install(work)).map_err(raised)
     }
 }
 
@@ -51,16 +52,13 @@ pub(crate) fn run<T: Send, E: Into<chromarank::Error> + Send>(
 ) -> PyResult<T> {
     match job {
         Some(job) => job.run(py, work),
-        None => py.detach(work).map_err(crate::raised),
+        None => py.detach(work).map_err(raised),
     }
 }
 
 impl Monitor for Job {
-    fn step(&self) {
-        if self.cancelled.load(Ordering::Relaxed) {
-            // Nobody waits for the result any more. Unlike a panic, this prints nothing.
-            std::panic::resume_unwind(Box::new("cancelled"));
-        }
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
     }
 }
 

@@ -1,24 +1,41 @@
 //! Evaluating, training and using models.
 
-use crate::inputs::{Inputs, Purpose};
+use crate::errors::{invalid, raised};
+use crate::extractor::DEPTHS;
+use crate::inputs::Inputs;
 use crate::job::Job;
-use crate::options::{Learning, one_of};
-use crate::raised;
-use chromarank::eval::{Protocol, ProtocolKind};
-use chromarank::{Error, Input, MapOptions, Plan};
+use crate::keywords::{Keywords, fields};
+use chromarank::eval::ProtocolKind;
+use chromarank::texture::Descriptor;
+use chromarank::{ClassifierKind, Data, Error, Input, MapOptions, Options, Plan, Reader, Score};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-#[derive(FromPyObject)]
-pub(crate) struct Comparison<'py> {
-    descriptors: Vec<String>,
-    classifiers: Vec<String>,
-    protocol: String,
+#[derive(Default, Serialize, Deserialize)]
+struct Comparison {
+    descriptors: Vec<Descriptor>,
+    classifiers: Vec<ClassifierKind>,
+    protocol: ProtocolKind,
     folds: Option<usize>,
     repeats: Option<usize>,
-    test: Option<Inputs<'py>>,
+}
+
+/// Samples to learn from, and the options among their keywords. A test set has `training` data.
+fn labelled<'a>(
+    py: Python,
+    samples: &'a Inputs,
+    training: Option<&Data>,
+) -> PyResult<(Data<'a>, Options)> {
+    samples.keywords.expect_among(&[fields::<Options>, fields::<Reader>])?;
+    let options: Options = samples.keywords.options()?;
+    let adapt = |mut reader: Reader| {
+        reader.table.allow_missing = options.impute;
+        training.into_iter().fold(reader, |it, data| it.for_testing(data, samples.path.as_deref()))
+    };
+    Ok((samples.data(py, true, adapt)?, options))
 }
 
 /// The report, as JSON.
@@ -27,46 +44,24 @@ pub(crate) fn evaluate(
     py: Python,
     job: &Job,
     samples: Inputs,
-    learning: Learning,
-    comparison: Comparison,
+    test: Option<Inputs>,
+    comparison: Keywords,
 ) -> PyResult<String> {
-    let options = learning.options()?;
-    let purpose =
-        Purpose { needs_labels: true, allow_missing: options.impute, ..Purpose::default() };
-    let mut data = samples.data(py, &purpose)?;
-    let mut protocol = one_of::<ProtocolKind>("protocol", &comparison.protocol)?
-        .with(comparison.folds, comparison.repeats)
-        .map_err(raised)?;
-    if let Some(test) = &comparison.test {
-        protocol = Protocol::Fixed { training_rows: data.count() };
-        let test = test.data(py, &Purpose { columns: data.columns(), ..purpose })?;
-        data = data.followed_by(test).map_err(raised)?;
+    let Comparison { descriptors, classifiers, protocol, folds, repeats } = comparison.options()?;
+    let mut protocol = protocol.with(folds, repeats).map_err(raised)?;
+    let (mut data, options) = labelled(py, &samples, None)?;
+    if let Some(test) = &test {
+        let (test, _) = labelled(py, test, Some(&data))?;
+        (data, protocol) = data.with_test_set(test).map_err(raised)?;
     }
-    let plan = Plan {
-        options,
-        descriptors: comparison
-            .descriptors
-            .iter()
-            .map(|name| name.parse().map_err(raised))
-            .collect::<PyResult<_>>()?,
-        classifiers: comparison
-            .classifiers
-            .iter()
-            .map(|name| one_of("classifier", name))
-            .collect::<PyResult<_>>()?,
-        protocol,
-    };
+    let plan = Plan { options, descriptors, classifiers, protocol };
     let report = job.run(py, || chromarank::evaluate(&data, &plan, job))?;
-    Ok(serde_json::to_string(&report).expect("keys are text"))
+    serde_json::to_string(&report).map_err(invalid)
 }
 
 #[pyfunction]
-pub(crate) fn train(py: Python, job: &Job, samples: Inputs, learning: Learning) -> PyResult<Model> {
-    let options = learning.options()?;
-    let data = samples.data(
-        py,
-        &Purpose { needs_labels: true, allow_missing: options.impute, ..Purpose::default() },
-    )?;
+pub(crate) fn train(py: Python, job: &Job, samples: Inputs) -> PyResult<Model> {
+    let (data, options) = labelled(py, &samples, None)?;
     job.run(py, || chromarank::train(&data, &options, job)).map(Model)
 }
 
@@ -88,13 +83,9 @@ type Answers<'py> = (
 type Layers<'py> = (Bound<'py, PyArray2<u16>>, Option<Bound<'py, PyArray2<f32>>>);
 
 impl Model {
-    fn purpose(&self) -> Purpose<'_> {
-        Purpose {
-            needs_labels: false,
-            allow_missing: self.0.imputes(),
-            columns: self.0.columns(),
-            bands: self.0.picked_bands(),
-        }
+    fn data<'a>(&self, py: Python, samples: &'a Inputs) -> PyResult<Data<'a>> {
+        samples.keywords.expect_among(&[fields::<Reader>])?;
+        samples.data(py, false, |reader| self.0.reader(reader))
     }
 }
 
@@ -122,19 +113,19 @@ impl Model {
         self.0.classes().to_vec()
     }
 
-    /// The side of a map's windows and its usual stride; `None` for a model of a table.
-    fn windows(&self) -> Option<(usize, usize)> {
-        self.0.window().zip(self.0.default_stride().ok())
+    /// A number for the depth of its images; `None` for a model of a table.
+    fn depth(&self) -> Option<usize> {
+        let Input::Images { format, .. } = self.0.input() else { return None };
+        Some(format.depth as usize)
     }
 
-    /// A number for the depth of its images, as from `survey`, and the bands that it picks.
-    fn pixels(&self) -> Option<(usize, Vec<usize>)> {
-        let Input::Images { format, picked_bands, .. } = self.0.input() else { return None };
-        Some((format.depth as usize, picked_bands.clone()))
-    }
-
-    fn columns(&self) -> Option<Vec<String>> {
-        self.0.columns().map(<[_]>::to_vec)
+    /// The stride and the margin for mapping chunks of that depth, and whether they need no range.
+    fn chunking(&self, stride: Option<usize>, depth: usize) -> PyResult<(usize, usize, bool)> {
+        let (stride, margin) = self.0.stride_and_margin(stride).map_err(raised)?;
+        let depth = DEPTHS[depth % DEPTHS.len()];
+        let is_clear =
+            matches!(self.0.input(), Input::Images { format, .. } if format.is_clear(depth));
+        Ok((stride, margin, is_clear))
     }
 
     fn importance(&self, py: Python) -> PyResult<Option<Vec<f64>>> {
@@ -149,7 +140,7 @@ impl Model {
     }
 
     fn predict<'py>(&self, py: Python<'py>, job: &Job, samples: Inputs) -> PyResult<Answers<'py>> {
-        let data = samples.data(py, &self.purpose())?;
+        let data = self.data(py, &samples)?;
         let answers = job.run(py, || self.0.predict(&data, job))?;
         let probabilities = PyArray1::from_iter(
             py,
@@ -173,17 +164,18 @@ impl Model {
         novelty_limit: f64,
         confidence: bool,
     ) -> PyResult<Layers<'py>> {
-        let data = samples.data(py, &self.purpose())?;
+        let data = self.data(py, &samples)?;
         let [picture] = data.pictures() else {
-            return Err(raised(Error::Invalid("a map is of one image".into())));
+            return Err(invalid("a map is of one image"));
         };
         let (mut labels, mut confidences) = (Vec::new(), Vec::new());
         let bounds = job.run(py, || {
             let map = self.0.map(picture, MapOptions { stride, novelty_limit }, job)?;
             for band in map.bounds().tiles(map.bounds().width, 64) {
-                let cells = map.pixels(band)?;
-                labels.extend(cells.iter().map(|cell| cell.label));
-                confidences.extend(cells.iter().filter(|_| confidence).map(|cell| cell.confidence));
+                labels.extend(map.pixels(band, Score::label)?);
+                if confidence {
+                    confidences.extend(map.pixels(band, Score::confidence)?);
+                }
             }
             Ok::<_, Error>(map.bounds())
         })?;

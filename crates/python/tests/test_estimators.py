@@ -45,6 +45,10 @@ def test_a_forked_child_works_after_its_parent_used_threads(labelled):
         assert pool.apply_async(fitted_score, (labelled,)).get(timeout=120) == 1
 
 
-def test_another_depth_than_that_of_fit_is_refused(labelled):
-    with pytest.raises(ValueError, match="float64, but those of fit were uint8"):
-        TextureFeatures().fit(labelled[0]).transform([labelled[0][0] / 255])
+def test_images_are_brought_to_the_format_of_fit_or_refused(labelled):
+    transformer, image = TextureFeatures().fit(labelled[0]), labelled[0][0]
+    np.testing.assert_array_equal(*transformer.transform([image, image / 255]))
+    with pytest.raises(ValueError, match=r"16-bit.*`range`"):
+        transformer.transform([image.astype(np.uint16) * 16])
+    with pytest.raises(ValueError, match="2 band"):
+        transformer.transform([image[:, :, :2]])

@@ -136,12 +136,12 @@ def test_table_mistakes_name_their_cure():
     rows, labels = frame.drop(columns="label"), frame["label"]
     holed = frame.assign(gene3=[np.nan] + [1.0] * 39)
     for cure, call in {
-        "no column 'lable'": lambda: chromarank.train(frame, label_column="lable"),
+        "no column `lable`": lambda: chromarank.train(frame, label_column="lable"),
         "`gene3`.*`impute`": lambda: chromarank.train(holed),
         "another order": lambda: chromarank.train(rows[::-1], labels),
         "one value for each": lambda: chromarank.train(rows, frame[["label"]]),
         "kfold": lambda: chromarank.evaluate(frame, protocol="loo", folds=3),
-        "`kernel` applies": lambda: chromarank.train(frame, classifier="nearest", kernel="rbf"),
+        "leave `kernel` out": lambda: chromarank.train(frame, classifier="nearest", kernel="rbf"),
     }.items():
         with pytest.raises(ValueError, match=cure):
             call()

@@ -1,8 +1,8 @@
 //! Code images.
 
-use crate::coder::{Coder, Marks, Scratch};
-use crate::named::Named;
-use crate::{Descriptor, Extractor, Settings, TextureError};
+use crate::encoder::{Encoded, Encoder};
+use crate::patterns::{Buffers, LocalPatterns};
+use crate::{Descriptor, Extractor, TextureError};
 use chromarank_colour::{Image, Range, Rect};
 use chromarank_pattern::NO_KEY;
 
@@ -21,31 +21,32 @@ impl Extractor {
     /// The codes of a named descriptor, at its first radius.
     pub fn codes(&self, image: &Image) -> Result<CodeImage, TextureError> {
         let Descriptor::Pattern(rule, ranking) = self.settings.descriptor else {
-            let reason = "the recipe has no single code image; name a descriptor such as pots-rgb";
+            let reason = "a recipe has no single code image; name a descriptor such as pots-rgb";
             return Err(TextureError::Setting(reason.into()));
         };
         self.accept(image)?;
-        let mut first: Settings = self.settings.clone();
+        let mut first = self.settings.clone();
         first.radii.truncate(1);
         first.points.truncate(1);
-        let named = Named::new(rule, ranking, &first, first.range.unwrap_or(Range::BYTE))?;
+        let patterns =
+            LocalPatterns::new(rule, ranking, &first, first.range.unwrap_or(Range::BYTE))?;
         let (rect, axis) =
             (image.bounds().shrink(self.blocks()[0].reach), self.axis(&self.moments(image)));
         if rect.area() == 0 {
             return Err(TextureError::TooSmall { side: self.blocks()[0].least_side() });
         }
-        let (mut codes, mut scratch) = (vec![0; rect.area()], Scratch::default());
+        let (mut codes, mut buffers) = (vec![0; rect.area()], Buffers::default());
         let mut valid =
             image.validity(image.bounds(), &mut Vec::new()).map(|_| vec![true; rect.area()]);
-        for own in self.pieces(rect) {
-            let piece = self.piece(image, own, axis);
+        for own in self.tiles(rect) {
+            let tile = self.tile(image, own, axis);
             let at = |row: usize| (own.y - rect.y + row) * rect.width + own.x - rect.x;
-            for (y, row) in named.codes(&piece, &mut scratch).rows_in(own).enumerate() {
+            for (y, row) in patterns.codes(&tile, &mut buffers).rows_in(own).enumerate() {
                 codes[at(y)..][..own.width].copy_from_slice(row);
             }
             let Some(valid) = &mut valid else { continue };
-            named.encode(&piece, &mut scratch, &mut |_, marks| {
-                let Marks::Keys(keys) = marks else { return };
+            patterns.encode(&tile, &mut |_, encoded| {
+                let Encoded::Keys(keys) = encoded else { return };
                 for (y, row) in keys.rows_in(own).enumerate() {
                     valid[at(y)..]
                         .iter_mut()

@@ -1,34 +1,33 @@
-//! Counting an image of any size: parts that fit in memory, bands for the threads, and pieces that
+//! Counting an image of any size: parts that fit in memory, bands for the threads, and tiles that
 //! fit in the caches. Counts are whole numbers, so none of that cutting changes them.
 
-use crate::coder::{Marks, Piece, Scratch, Sink, Sums};
+use crate::encoder::{Encoded, Statistic, Tile};
 use crate::{Descriptor, Extractor, Ranking, TextureError};
 use chromarank_colour::space::Moments;
 use chromarank_colour::{Image, Rect};
-use chromarank_pattern::Tally;
+use chromarank_pattern::Histogram;
 use rayon::prelude::*;
 use std::cell::RefCell;
 
 /// An image of up to this many pixels is worked on the calling thread, without a thread pool.
 pub const SERIAL_PIXELS: usize = 1 << 18;
 
-/// Pixels in one thread's task: enough to hide its fixed costs, and far too few to fill a tally.
+/// Pixels in one thread's task: enough to hide its fixed costs, and far too few to overflow.
 const TASK_PIXELS: usize = 2 * SERIAL_PIXELS;
 
-/// Pieces are wide, since long rows are the fastest to fetch.
-const PIECE_WIDTH: usize = 2048;
-const PIECE_PIXELS: usize = 1 << 14;
+/// Tiles are wide, since long rows are the fastest to fetch.
+const TILE_WIDTH: usize = 2048;
+const TILE_PIXELS: usize = 1 << 14;
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
-    static TALLIES: RefCell<Vec<Tally>> = RefCell::default();
+    static HISTOGRAMS: RefCell<Vec<Histogram>> = RefCell::default();
 }
 
 impl Extractor {
     /// The histograms of an image, one after the other.
     pub fn counts(&self, image: &Image) -> Result<Vec<u64>, TextureError> {
         let counts = self.count_part(image, image.bounds(), &self.moments(image))?;
-        self.check(&counts)?;
+        self.filled(&counts)?;
         Ok(counts)
     }
 
@@ -57,7 +56,7 @@ impl Extractor {
             });
             counts = each.collect::<Result<Vec<_>, E>>()?.into_iter().fold(counts, add);
         }
-        self.check(&counts)?;
+        self.filled(&counts)?;
         Ok(counts)
     }
 
@@ -86,7 +85,7 @@ impl Extractor {
         if own.area() <= TASK_PIXELS {
             return Ok(self.count_task(image, own, axis));
         }
-        let height = self.piece_height(PIECE_WIDTH);
+        let height = self.tile_height(TILE_WIDTH);
         let width = own.width.min(TASK_PIXELS / 16);
         let tasks: Vec<_> =
             own.tiles(width, (TASK_PIXELS / width).next_multiple_of(height)).collect();
@@ -97,64 +96,52 @@ impl Extractor {
     fn count_task(&self, image: &Image, task: Rect, axis: [f32; 3]) -> Vec<u64> {
         let (blocks, mut counts) = (self.blocks(), vec![0; self.bins()]);
         let spans: Vec<_> = self.spans().collect();
-        let histograms = || {
-            blocks.iter().enumerate().filter_map(|(i, block)| match &block.sums {
-                Sums::Keys(fold) => Some((i, fold)),
-                Sums::Products(_) => None,
+        let bin_maps = || {
+            blocks.iter().enumerate().filter_map(|(i, block)| match &block.statistic {
+                Statistic::Histogram(bin_map) => Some((i, bin_map)),
+                Statistic::Products(_) => None,
             })
         };
-        TALLIES.with_borrow_mut(|tallies| {
-            tallies.resize_with(tallies.len().max(blocks.len()), Tally::default);
-            for (i, fold) in histograms() {
-                tallies[i].expect(fold, task.area() / blocks[i].scale.pow(2));
+        HISTOGRAMS.with_borrow_mut(|histograms| {
+            histograms.resize_with(histograms.len().max(blocks.len()), Histogram::default);
+            for (i, bin_map) in bin_maps() {
+                histograms[i].prepare(bin_map, task.area() / blocks[i].scale.pow(2));
             }
-            for own in self.pieces(task) {
-                self.encode(image, own, axis, &mut |i, marks| match (marks, &blocks[i].sums) {
-                    (Marks::Keys(keys), Sums::Keys(fold)) => {
-                        tallies[i].add(fold, keys.rows_in(keys.rect()))
+            for own in self.tiles(task) {
+                let tile = self.tile(image, own, axis);
+                self.encoder.encode(&tile, &mut |i, encoded| match encoded {
+                    Encoded::Keys(keys) => {
+                        histograms[i].add(blocks[i].bin_map(), keys.rows_in(keys.rect()))
                     }
-                    (Marks::Cues(cues), _) => cues.add(cues.rect, &mut counts[spans[i].clone()]),
-                    (Marks::Keys(_), Sums::Products(_)) => {
-                        unreachable!("keys belong to histograms")
-                    }
+                    Encoded::Cues(cues) => cues.add(cues.rect, &mut counts[spans[i].clone()]),
                 });
             }
-            histograms()
-                .for_each(|(i, fold)| tallies[i].drain(fold, &mut counts[spans[i].clone()]));
+            bin_maps().for_each(|(i, bin_map)| {
+                histograms[i].drain(bin_map, &mut counts[spans[i].clone()])
+            });
         });
         counts
     }
 
-    pub(crate) fn encode(&self, image: &Image, own: Rect, axis: [f32; 3], sink: Sink) {
-        SCRATCH.with_borrow_mut(|scratch| {
-            self.coder.encode(&self.piece(image, own, axis), scratch, sink)
-        });
-    }
-
-    pub(crate) fn piece<'a>(&self, image: &'a Image, own: Rect, axis: [f32; 3]) -> Piece<'a> {
-        Piece {
-            level: self.level,
-            image,
-            own,
-            context: own.grow_within(self.margin(), image.bounds()),
-            axis,
-        }
+    pub(crate) fn tile<'a>(&self, image: &'a Image, own: Rect, axis: [f32; 3]) -> Tile<'a> {
+        let context = own.grow_within(self.margin(), image.bounds());
+        Tile { level: self.level, image, own, context, axis }
     }
 
     pub(crate) fn axis(&self, moments: &Moments) -> [f32; 3] {
         if self.needs_moments() { moments.axis() } else { [0.0; 3] }
     }
 
-    pub(crate) fn pieces(&self, rect: Rect) -> impl Iterator<Item = Rect> {
-        // Equal widths, so that no piece is a sliver.
-        let width = rect.width.div_ceil(rect.width.div_ceil(PIECE_WIDTH).max(1)).max(1);
+    pub(crate) fn tiles(&self, rect: Rect) -> impl Iterator<Item = Rect> {
+        // Equal widths, so that no tile is a sliver.
+        let width = rect.width.div_ceil(rect.width.div_ceil(TILE_WIDTH).max(1)).max(1);
         let width = width.next_multiple_of(self.alignment());
-        rect.tiles(width, self.piece_height(width))
+        rect.tiles(width, self.tile_height(width))
     }
 
     /// Low enough for the caches, yet high beside the margin, which is converted twice.
-    fn piece_height(&self, width: usize) -> usize {
-        (PIECE_PIXELS / width).max(6 * self.margin()).next_multiple_of(self.alignment())
+    fn tile_height(&self, width: usize) -> usize {
+        (TILE_PIXELS / width).max(6 * self.margin()).next_multiple_of(self.alignment())
     }
 }
 

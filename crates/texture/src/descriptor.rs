@@ -29,7 +29,7 @@ pub enum Ranking {
     Ohta,
     /// The product order in the opponent space.
     Opponent,
-    /// The same with negative differences clipped away, as behind the paper's Table 2.
+    /// The same with negative differences clipped away, as behind the paper's CodeTable 2.
     OpponentClipped,
     /// The Loewner order in the HCL bicone.
     Hcl,
@@ -88,13 +88,15 @@ impl Ranking {
 const RULES: [(Rule, &str); 4] =
     [(Rule::Binary, "lbp"), (Rule::Spectrum, "ts"), (Rule::Pots, "pots"), (Rule::Ternary, "ltp")];
 
-/// What is measured in an image. Its name is `default`, or a rule and a ranking such as `pots-rgb`.
+/// What is measured in an image. Its name is a recipe's, or a rule and a ranking, as `pots-rgb` is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Descriptor {
-    /// The recipe: rank patterns, contrast and colour at several scales.
+    /// The best recipe that needs no weights, which a later version may change.
     #[default]
     Default,
+    /// The recipe of rank patterns, contrast and colour at three scales.
+    Quick,
     /// One histogram of patterns for each radius.
     Pattern(Rule, Ranking),
 }
@@ -106,14 +108,26 @@ impl Descriptor {
             let rankings = Ranking::VARIANTS.iter().filter(move |ranking| ranking.suits(rule));
             rankings.map(move |&ranking| Self::Pattern(rule, ranking))
         });
-        [Self::Default].into_iter().chain(patterns)
+        [Self::Default, Self::Quick].into_iter().chain(patterns)
+    }
+
+    /// The descriptor that it stands for, whose name lasts and so is the one to store.
+    pub fn resolved(self) -> Self {
+        if self == Self::Default { Self::Quick } else { self }
+    }
+
+    /// Whether it is a recipe, which fixes its own neighbourhoods, invariance and threshold.
+    pub fn is_recipe(self) -> bool {
+        !matches!(self, Self::Pattern(..))
     }
 }
 
 impl fmt::Display for Descriptor {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self::Pattern(rule, ranking) = *self else {
-            return f.pad("default");
+        let (rule, ranking) = match *self {
+            Self::Default => return f.pad("default"),
+            Self::Quick => return f.pad("quick"),
+            Self::Pattern(rule, ranking) => (rule, ranking),
         };
         let (_, rule) = RULES.iter().find(|(listed, _)| *listed == rule).expect("all are listed");
         if ranking == Ranking::Grey { f.pad(rule) } else { f.pad(&format!("{rule}-{ranking}")) }

@@ -1,6 +1,7 @@
-use crate::Descriptor;
-use crate::extractor::MAX_BANDS;
 use chromarank_pattern::PatternError;
+
+/// The most bands in an image.
+pub(crate) const MAX_BANDS: usize = 512;
 
 /// Why settings or an image cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -16,7 +17,7 @@ pub enum TextureError {
         "`{descriptor}` needs a grey or RGB image, and this has {bands} bands; \
          pick one or three, or use `default` or `pots-rgb`, which take any number"
     )]
-    NotColour { descriptor: Descriptor, bands: usize },
+    NotColour { descriptor: String, bands: usize },
     #[error("the image has {found} band(s) where {expected} were expected")]
     Bands { expected: usize, found: usize },
     #[error("an image has 1 to {MAX_BANDS} bands, not {0}; are the channels the last axis?")]

@@ -1,18 +1,18 @@
-use crate::coder::{Block, Coder};
-use crate::named::Named;
-use crate::recipe::Recipe;
-use crate::{Descriptor, Settings, TextureError};
+use crate::encoder::{Block, Encoder};
+use crate::error::MAX_BANDS;
+use crate::patterns::LocalPatterns;
+use crate::{Descriptor, Settings, TextureError, recipe};
 use chromarank_colour::{Extremes, Image, Level, Range};
 
-/// The most bands in an image.
-pub(crate) const MAX_BANDS: usize = 512;
+/// A block's counts, and the number of pixels behind them.
+type Filled<'c> = (&'c [u64], u64);
 
 /// A descriptor made ready for images of a given number of bands.
 pub struct Extractor {
     pub(crate) settings: Settings,
     pub(crate) bands: usize,
     pub(crate) level: Level,
-    pub(crate) coder: Box<dyn Coder>,
+    pub(crate) encoder: Box<dyn Encoder>,
 }
 
 impl Extractor {
@@ -25,16 +25,16 @@ impl Extractor {
         if !(1..=MAX_BANDS).contains(&bands) {
             return Err(TextureError::TooManyBands(bands));
         }
-        let coder: Box<dyn Coder> = match descriptor {
-            Descriptor::Default => Box::new(Recipe::new(bands, range)),
+        let encoder: Box<dyn Encoder> = match descriptor {
             Descriptor::Pattern(_, ranking) if !ranking.space(range, [0.0; 3]).accepts(bands) => {
-                return Err(TextureError::NotColour { descriptor, bands });
+                return Err(TextureError::NotColour { descriptor: descriptor.into(), bands });
             }
             Descriptor::Pattern(rule, ranking) => {
-                Box::new(Named::new(rule, ranking, settings, range)?)
+                Box::new(LocalPatterns::new(rule, ranking, settings, range)?)
             }
+            recipe => recipe::build(recipe, bands, range),
         };
-        Ok(Self { settings: settings.clone(), bands, level: Level::new(), coder })
+        Ok(Self { settings: settings.clone(), bands, level: Level::new(), encoder })
     }
 
     /// The same for one image, whose own samples give the range if one is needed.
@@ -59,12 +59,12 @@ impl Extractor {
 
     /// The name of each of [`Self::counts`].
     pub fn count_names(&self) -> Vec<String> {
-        self.names(|block| self.coder.bin_names(block))
+        self.names(|block| self.encoder.bin_names(block))
     }
 
     /// The name of each of [`Self::features`]: that of its histogram, `_`, and that of its bin.
     pub fn feature_names(&self) -> Vec<String> {
-        self.names(|block| self.coder.feature_names(block))
+        self.names(|block| self.encoder.feature_names(block))
     }
 
     fn names(&self, of_block: impl Fn(usize) -> Vec<String>) -> Vec<String> {
@@ -76,60 +76,34 @@ impl Extractor {
             .collect()
     }
 
-    /// The feature vector of an image.
-    pub fn features(&self, image: &Image) -> Result<Vec<f64>, TextureError> {
-        self.finish(&self.counts(image)?)
-    }
-
-    /// The feature vector from counts, which may be the sum of those of an image's parts.
-    pub fn finish(&self, counts: &[u64]) -> Result<Vec<f64>, TextureError> {
-        let (mut features, mut shares) = (Vec::with_capacity(counts.len()), Vec::new());
-        for (block, (counts, total)) in self.filled(counts)?.into_iter().enumerate() {
-            shares.clear();
-            shares.extend(counts.iter().map(|&count| count as i64 as f64 / total as f64));
-            self.coder.finish(block, &shares, &mut features);
+    /// Each block's counts and their sum, or those of its substitute if it has none. Fails unless
+    /// they come from enough pixels to give features.
+    pub(crate) fn filled<'c>(&self, counts: &'c [u64]) -> Result<Vec<Filled<'c>>, TextureError> {
+        let (expected, found) = (self.bins(), counts.len());
+        if found != expected {
+            return Err(TextureError::Setting(format!("expected {expected} counts, not {found}")));
         }
-        Ok(features)
-    }
-
-    /// Fails unless the counts come from enough pixels to give features.
-    pub(crate) fn check(&self, counts: &[u64]) -> Result<(), TextureError> {
-        self.filled(counts).map(drop)
-    }
-
-    /// Each block's counts and their sum, or those of its substitute if it has none.
-    fn filled<'c>(&self, counts: &'c [u64]) -> Result<Vec<(&'c [u64], u64)>, TextureError> {
-        if counts.len() != self.bins() {
-            return Err(TextureError::Setting(format!(
-                "expected {} counts, not {}",
-                self.bins(),
-                counts.len()
-            )));
-        }
-        let mut filled: Vec<(&[u64], u64)> = Vec::with_capacity(self.blocks().len());
-        for (block, span) in self.spans().enumerate() {
+        let mut filled: Vec<Filled> = Vec::with_capacity(self.blocks().len());
+        for (block, span) in self.blocks().iter().zip(self.spans()) {
             let counts = &counts[span];
-            filled.push(
-                match (self.blocks()[block].pixels(counts), self.coder.substitute(block)) {
-                    (0, Some(earlier)) => filled[earlier],
-                    (0, None) => return Err(TextureError::TooSmall { side: self.least_side() }),
-                    (total, _) => (counts, total),
-                },
-            );
+            filled.push(match (block.pixels(counts), block.substitute) {
+                (0, Some(earlier)) => filled[earlier],
+                (0, None) => return Err(TextureError::TooSmall { side: self.least_side() }),
+                (total, _) => (counts, total),
+            });
         }
         Ok(filled)
     }
 
     /// The side of the smallest image that has features.
     pub fn least_side(&self) -> usize {
-        let needed =
-            self.blocks().iter().enumerate().filter(|(i, _)| self.coder.substitute(*i).is_none());
-        needed.map(|(_, block)| block.least_side()).max().unwrap_or(1)
+        let needed = self.blocks().iter().filter(|block| block.substitute.is_none());
+        needed.map(Block::least_side).max().unwrap_or(1)
     }
 
     /// The number of features.
-    pub fn width(&self) -> usize {
-        (0..self.blocks().len()).map(|block| self.coder.feature_names(block).len()).sum()
+    pub fn feature_count(&self) -> usize {
+        (0..self.blocks().len()).map(|block| self.encoder.feature_names(block).len()).sum()
     }
 
     /// The number of counts.
@@ -149,7 +123,7 @@ impl Extractor {
     }
 
     pub(crate) fn blocks(&self) -> &[Block] {
-        self.coder.blocks()
+        self.encoder.blocks()
     }
 
     /// Where each block lies among the counts.

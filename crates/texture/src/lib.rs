@@ -1,12 +1,13 @@
 #![doc = include_str!("../README.md")]
 
-mod coder;
 mod codes;
 mod count;
 mod descriptor;
+mod encoder;
 mod error;
 mod extractor;
-mod named;
+mod features;
+mod patterns;
 mod products;
 mod recipe;
 mod settings;
@@ -14,6 +15,7 @@ pub mod skimage;
 pub mod synthetic;
 mod windows;
 
+pub use chromarank_colour::{Image, Range};
 pub use chromarank_pattern::{Invariance, Rule};
 pub use codes::CodeImage;
 pub use count::SERIAL_PIXELS;

@@ -3,7 +3,7 @@
 //! Like a histogram's counts they are whole numbers, so those of an image's parts add up exactly.
 
 use chromarank_colour::{Level, Planes, Rect};
-use chromarank_pattern::Grid;
+use chromarank_pattern::PlaneView;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use std::cell::RefCell;
@@ -21,6 +21,7 @@ pub(crate) fn pairs(cues: usize) -> impl Iterator<Item = (usize, usize)> {
 pub(crate) const STEP: usize = 32;
 
 /// Cues from 0 to [`MAX_CUE`] for the pixels of a rectangle.
+#[derive(Clone, Copy)]
 pub(crate) struct Cues<'a> {
     pub(crate) level: Level,
     /// First a plane that is 1 where a pixel counts, then each cue. Each holds the rectangle's rows
@@ -46,7 +47,8 @@ impl Cues<'_> {
         PART.with_borrow_mut(|part| {
             part.reshape(rect.area().next_multiple_of(STEP), 1, self.planes.bands());
             for (cue, plane) in part.iter_mut().enumerate() {
-                let rows = Grid::new(self.planes.plane(cue), self.stride, self.rect).rows_in(rect);
+                let rows =
+                    PlaneView::new(self.planes.plane(cue), self.stride, self.rect).rows_in(rect);
                 rows.zip(plane.chunks_exact_mut(rect.width))
                     .for_each(|(row, out)| out.copy_from_slice(row));
                 plane[rect.area()..].fill(0);

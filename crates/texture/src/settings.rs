@@ -8,7 +8,7 @@ const MAX_RADII: usize = 32;
 /// Everything that decides an image's features.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Settings {
-    /// What is measured. The recipe fixes the next four settings itself.
+    /// What is measured. A recipe fixes the next four settings itself.
     pub descriptor: Descriptor,
     /// One histogram is made for each. They must be whole unless `points` is given.
     pub radii: Vec<f64>,
@@ -46,8 +46,10 @@ impl Settings {
     /// Whether features of such samples depend on a range that has not been given.
     pub fn lacks_range(&self, depth: Depth) -> bool {
         let uses_range = match self.descriptor {
-            Descriptor::Default | Descriptor::Pattern(Rule::Ternary, _) => true,
-            Descriptor::Pattern(_, ranking) => ranking.uses_range(depth),
+            Descriptor::Pattern(rule, ranking) => {
+                rule == Rule::Ternary || ranking.uses_range(depth)
+            }
+            _ => true,
         };
         uses_range && self.range.is_none() && depth != Depth::U8
     }

@@ -5,8 +5,9 @@
 //! results. The order of every float operation below is pinned by that.
 
 use crate::{SERIAL_PIXELS, TextureError};
-use chromarank_colour::{Depth, Element, Image, Level, with_samples};
-use chromarank_pattern::{Invariance, Neighbourhood, Pattern, Rule, Table};
+use chromarank_colour::simd::map;
+use chromarank_colour::{Depth, Image, Level, with_samples};
+use chromarank_pattern::{CodeTable, Invariance, Neighbourhood, Pattern, Rule};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
@@ -71,7 +72,7 @@ struct Job<'a> {
     offsets: Vec<[f64; 2]>,
     pad: usize,
     method: Method,
-    table: &'a Table,
+    table: &'a CodeTable,
 }
 
 impl Job<'_> {
@@ -87,7 +88,9 @@ impl Job<'_> {
             let columns = left.saturating_sub(pad)..width.min(left + len + pad);
             for y in top.saturating_sub(pad)..self.image.height().min(top + rows + pad) {
                 let row = &mut padded[(y + pad - top) * stride + columns.start + pad - left..];
-                with_samples!(self.image.samples(), samples => dispatch!(level, simd => widen(simd, &samples[y * width..][columns.clone()], row)));
+                with_samples!(self.image.samples(), samples => {
+                    map(level, &samples[y * width..][columns.clone()], row, Into::into)
+                });
             }
             // Adding the offset to the position rounds, so each column has its own fraction.
             let fractions = |&[_, right]: &[f64; 2]| {
@@ -177,9 +180,4 @@ impl Job<'_> {
         }
         out.iter_mut().zip(&codes).for_each(|(out, &code)| *out = f64::from(code as i32));
     }
-}
-
-#[simd]
-fn widen<S: Simd, T: Element>(_: S, samples: &[T], floats: &mut [f64]) {
-    floats.iter_mut().zip(samples).for_each(|(float, &sample)| *float = sample.into());
 }

@@ -5,7 +5,7 @@
 //! each top or bottom edge gives the counts up to a corner, and four corners give a window. Each
 //! pixel is counted once, however small the stride.
 
-use crate::coder::{Block, Marks, Sums};
+use crate::encoder::{Block, Encoded};
 use crate::{Extractor, TextureError};
 use chromarank_colour::{Image, Rect};
 use std::ops::Range;
@@ -46,7 +46,7 @@ impl Extractor {
             return windows;
         }
         let spans: Vec<_> = self.spans().collect();
-        self.encode(image, image.bounds(), [0.0; 3], &mut |index, marks| {
+        self.encoder.encode(&self.tile(image, image.bounds(), [0.0; 3]), &mut |index, encoded| {
             let block = &self.blocks()[index];
             if side < block.least_side() {
                 return;
@@ -60,7 +60,7 @@ impl Extractor {
             let mut edges: Vec<_> = ys.iter().map(inner).enumerate().flat_map(edges).collect();
             edges.sort_unstable();
             for (y, row) in edges {
-                stripes.extend_to(y, marks);
+                stripes.extend_to(y, encoded);
                 for (columns, window) in columns.iter().zip(&mut windows[row * xs.len()..]) {
                     stripes.less(columns, &mut window[spans[index].clone()]);
                 }
@@ -93,15 +93,14 @@ impl<'a> Stripes<'a> {
         Self { block, edges, reached: None, slots, running: each.clone(), each }
     }
 
-    fn extend_to(&mut self, y: usize, marks: Marks) {
+    fn extend_to(&mut self, y: usize, encoded: Encoded) {
         let (slots, rows) = (self.slots, self.reached.unwrap_or(y)..y);
         self.reached = Some(y);
         for (stripe, edges) in self.each.chunks_exact_mut(slots).zip(self.edges.windows(2)) {
             let rect = Rect::spanning(edges[0]..edges[1], rows.clone());
-            match (marks, &self.block.sums) {
-                (Marks::Keys(keys), Sums::Keys(fold)) => fold.count(keys.rows_in(rect), stripe),
-                (Marks::Cues(cues), _) => cues.add(rect, stripe),
-                (Marks::Keys(_), Sums::Products(_)) => unreachable!("keys belong to histograms"),
+            match encoded {
+                Encoded::Keys(keys) => self.block.bin_map().count(keys.rows_in(rect), stripe),
+                Encoded::Cues(cues) => cues.add(rect, stripe),
             }
         }
         for (edge, stripe) in self.each.chunks_exact(slots).enumerate().take(self.edges.len() - 1) {

@@ -10,6 +10,8 @@ mod screen;
 mod search;
 mod shared;
 
+use std::convert::Infallible;
+
 use chromarank_learn::{
     Classifier, Dataset, Learner, Progress, Result, Samples, Scaling, Split, Subset, Verdict,
     refit_splits,
@@ -21,10 +23,12 @@ pub use model::NearestModel;
 ///
 /// An entry is off by at most 1e-4 of the summed magnitudes of its two rows' values.
 pub fn l1_distances(samples: &Samples) -> Vec<f32> {
-    match samples.rows() {
-        0 => Vec::new(),
-        _ => screen::all_distances(&samples.iter().collect::<Vec<_>>()),
+    if samples.rows() == 0 {
+        return Vec::new();
     }
+    let rows: Vec<_> = samples.iter().collect();
+    let Ok(distances) = screen::all_distances(&rows, || Ok::<_, Infallible>(()));
+    distances
 }
 
 /// The 1-nearest-neighbour classifier.

@@ -5,7 +5,7 @@ use chromarank_learn::{
 };
 
 use super::screen::error_bound;
-use super::search::{Neighbours, calibrate};
+use super::search::Neighbours;
 
 const NAME: &str = "nearest";
 
@@ -30,24 +30,21 @@ impl NearestModel {
     pub(super) fn fit(scaling: Scaling, train: &Subset) -> Result<Self> {
         train.expect_classes(1)?;
         // A shift would change nothing but the rounding, and with it the ties.
-        let scaling = match scaling.resolve(train) {
+        let scaling = match scaling.resolve(train)? {
             Scaling::Centre => Scaling::None,
             other => other,
         };
-        let scaler = Scaler::fit(scaling, train);
-        let values = scale(&scaler, train.rows());
+        let scaler = Scaler::fit(scaling, train)?;
+        let values = scaler.scale_rows(train.rows(), MAX_SCALED);
         let model = Self::new(scaler, values, train.classes().to_vec(), Calibration::fit(&[]));
-        let (rows, kin) = (model.rows(), train.kin());
-        let calibration = calibrate(train, |left_out| {
-            let queries: Vec<_> = left_out.iter().map(|&row| rows[row]).collect();
-            model.neighbours(&rows).scores(&queries, |query, row| kin[left_out[query]] != kin[row])
-        });
+        train.check_cancelled()?;
+        let calibration = model.neighbours(&model.rows()).calibrate(train);
         Ok(Self { calibration, ..model })
     }
 
     /// Rebuilds the model that [`Classifier::store`] gave, checking every shape and value.
     pub fn restore(mut stored: Stored) -> Result<Self> {
-        Stored::ensure(stored.classifier()? == NAME, "it is another kind of classifier")?;
+        stored.expect_classifier(&[NAME])?;
         let (scaler, classes): (_, Vec<usize>) =
             (Scaler::restore(&mut stored)?, stored.get("classes")?);
         let mut distinct = classes.clone();
@@ -89,15 +86,6 @@ impl NearestModel {
     }
 }
 
-fn scale(scaler: &Scaler, rows: &[&[f64]]) -> Vec<f64> {
-    let mut values = vec![0.0; rows.len() * scaler.columns()];
-    for (row, scaled) in rows.iter().zip(values.chunks_mut(scaler.columns())) {
-        scaler.scale(row, 0, scaled);
-        scaled.iter_mut().for_each(|value| *value = value.clamp(-MAX_SCALED, MAX_SCALED));
-    }
-    values
-}
-
 impl Classifier for NearestModel {
     fn name(&self) -> &'static str {
         NAME
@@ -115,7 +103,7 @@ impl Classifier for NearestModel {
         samples.expect_columns(self.columns())?;
         let (rows, queries) = (self.rows(), samples.iter().collect::<Vec<_>>());
         let scores = queries.chunks(BATCH_ROWS).flat_map(|batch| {
-            let scaled = scale(&self.scaler, batch);
+            let scaled = self.scaler.scale_rows(batch, MAX_SCALED);
             self.neighbours(&rows)
                 .scores(&scaled.chunks(self.columns()).collect::<Vec<_>>(), |_, _| true)
         });

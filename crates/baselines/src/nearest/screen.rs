@@ -50,17 +50,23 @@ pub(super) fn error_bound(row: &[f64]) -> f64 {
     RELATIVE_ERROR * sum_of(row, f64::abs) + row.len() as f64 * f64::from(f32::MIN_POSITIVE)
 }
 
-/// The symmetric matrix of all distances. Each pair is computed once.
-pub(super) fn all_distances(rows: &[&[f64]]) -> Vec<f32> {
+/// The symmetric matrix of all distances. Each pair is computed once, unless `check` fails.
+pub(super) fn all_distances<E: Send>(
+    rows: &[&[f64]],
+    check: impl Fn() -> Result<(), E> + Sync,
+) -> Result<Vec<f32>, E> {
     let count = rows.len();
     let (block, mut matrix) = (Block::new(rows), vec![0.0; count * count]);
-    matrix.par_chunks_mut(BLOCK_ROWS * count).enumerate().with_max_len(1).for_each(|(at, band)| {
+    let bands = matrix.par_chunks_mut(BLOCK_ROWS * count).enumerate().with_max_len(1);
+    bands.try_for_each(|(at, band)| {
+        check()?;
         let end = count.min((at + 1) * BLOCK_ROWS);
         let distances = block.distances(end, &block, at * BLOCK_ROWS..end);
         for (row, part) in band.chunks_mut(count).zip(distances.chunks(end)) {
             row[..end].copy_from_slice(part);
         }
-    });
+        Ok(())
+    })?;
     for start in (0..count).step_by(BLOCK_ROWS) {
         for column in start + BLOCK_ROWS..count {
             for row in start..start + BLOCK_ROWS {
@@ -68,5 +74,5 @@ pub(super) fn all_distances(rows: &[&[f64]]) -> Vec<f32> {
             }
         }
     }
-    matrix
+    Ok(matrix)
 }

@@ -53,6 +53,15 @@ impl Neighbours<'_> {
         queries.par_chunks(BLOCK_ROWS).enumerate().flat_map_iter(block_scores).collect()
     }
 
+    /// Calibrates on these rows, which are those of `train`, perhaps scaled.
+    pub(super) fn calibrate(&self, train: &Subset) -> Calibration {
+        let ids = train.leave_out_ids();
+        calibrate(train, |left_out| {
+            let queries: Vec<_> = left_out.iter().map(|&row| self.rows[row]).collect();
+            self.scores(&queries, |query, row| ids[left_out[query]] != ids[row])
+        })
+    }
+
     /// Scores one query from its screened distance to each class. `may_be_within(row, d)` is false
     /// for rows that are not allowed, and may be so for those screened as farther than `d`.
     ///
@@ -92,7 +101,7 @@ impl Neighbours<'_> {
     }
 }
 
-/// Calibrates on evenly spaced training rows, which `score` must judge without their own kin.
+/// Calibrates on evenly spaced training rows, each of which `score` must leave out with its unit.
 pub(super) fn calibrate(
     train: &Subset,
     score: impl FnOnce(&[usize]) -> Vec<Scores>,

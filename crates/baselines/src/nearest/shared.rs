@@ -1,8 +1,6 @@
 //! Many splits of unscaled rows, from one matrix of distances and with no copy of the data.
 
-use chromarank_learn::{
-    Calibration, Dataset, Progress, Result, Scores, Split, Subset, Verdict, map_splits,
-};
+use chromarank_learn::{Dataset, Progress, Result, Split, Subset, Verdict, map_splits};
 
 use super::screen::{all_distances, error_bound};
 use super::search::{Neighbours, calibrate};
@@ -25,14 +23,21 @@ pub(super) fn predict_splits(
     let shares = splits.len() > 1
         && count <= MAX_ROWS
         && splits.iter().all(|split| split.leaks(data) == Ok(0));
-    let matrix = shares.then(|| distances_between_units(&all));
+    let matrix = shares.then(|| distances_between_units(&all)).transpose()?;
     map_splits(data, splits, 16 * count * all.class_count(), progress, |train, test| {
         train.expect_classes(1)?;
         let (classes, class_count) = (train.classes(), train.class_count());
         let neighbours = Neighbours { rows: train.rows(), classes, class_count, error };
         // The matrix hides whole units, which is too much where a unit holds a class.
-        let Some(matrix) = matrix.as_ref().filter(|_| train.kin() == train.units()) else {
-            return search(&neighbours, &all, train, test);
+        let Some(matrix) = matrix.as_ref().filter(|_| train.leave_out_ids() == train.units())
+        else {
+            let (calibration, mut verdicts) = (neighbours.calibrate(train), Vec::new());
+            for batch in test.chunks(BATCH_ROWS) {
+                train.check_cancelled()?;
+                let scores = neighbours.scores(all.select(batch).rows(), |_, _| true);
+                verdicts.extend(calibration.verdicts(scores)?);
+            }
+            return Ok(verdicts);
         };
         let minima = class_minima(matrix, count, train);
         let score = |query: usize| {
@@ -45,18 +50,18 @@ pub(super) fn predict_splits(
         let calibration = calibrate(train, |rows| {
             rows.iter().map(|&row| score(train.positions()[row])).collect()
         });
-        verdicts(calibration, test.iter().map(|&row| score(row)))
+        calibration.verdicts(test.iter().map(|&row| score(row)))
     })
 }
 
-/// All distances, with infinity within a unit so that no row finds itself or its kin.
-fn distances_between_units(all: &Subset) -> Vec<f32> {
-    let (mut matrix, units) = (all_distances(all.rows()), all.units());
+/// All distances, with infinity within a unit so that no row finds itself or its unit.
+fn distances_between_units(all: &Subset) -> Result<Vec<f32>> {
+    let (mut matrix, units) = (all_distances(all.rows(), || all.check_cancelled())?, all.units());
     for (distances, unit) in matrix.chunks_mut(units.len()).zip(units) {
-        let kin = distances.iter_mut().zip(units).filter(|(_, other)| *other == unit);
-        kin.for_each(|(distance, _)| *distance = f32::INFINITY);
+        let within = distances.iter_mut().zip(units).filter(|(_, other)| *other == unit);
+        within.for_each(|(distance, _)| *distance = f32::INFINITY);
     }
-    matrix
+    Ok(matrix)
 }
 
 /// For each class, every row's distance to its nearest training row. Going by training row makes
@@ -70,26 +75,4 @@ fn class_minima(matrix: &[f32], count: usize, train: &Subset) -> Vec<f32> {
         }
     }
     minima
-}
-
-/// One split without the matrix.
-fn search(
-    neighbours: &Neighbours,
-    all: &Subset,
-    train: &Subset,
-    test: &[usize],
-) -> Result<Vec<Verdict>> {
-    let kin = train.kin();
-    let calibration = calibrate(train, |rows| {
-        neighbours.scores(train.select(rows).rows(), |query, row| kin[rows[query]] != kin[row])
-    });
-    let batch_scores = |batch| neighbours.scores(all.select(batch).rows(), |_, _| true);
-    verdicts(calibration, test.chunks(BATCH_ROWS).flat_map(batch_scores))
-}
-
-fn verdicts(
-    calibration: Calibration,
-    scores: impl Iterator<Item = Scores>,
-) -> Result<Vec<Verdict>> {
-    scores.map(|scores| Ok(calibration.predict(scores)?.verdict())).collect()
 }

@@ -1,28 +1,25 @@
 //! Features for the user to keep.
 
-use super::{Describer, Format, Reading, in_batches};
-use crate::input::{Opened, regions};
-use crate::{Error, Monitor, Picture, Result};
-use chromarank_colour::{Depth, Extremes, Range, Rect};
+use super::parts::{Part, parts};
+use super::{Cut, Describer};
+use crate::source::{BATCH, OpenPicture, in_batches};
+use crate::spec::check_descriptors;
+use crate::{Error, Format, Monitor, Picture, Result, Survey};
+use chromarank_colour::Range;
 use chromarank_texture::{Extractor, Settings};
 use rayon::prelude::*;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
-/// What each row of features describes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Cut {
-    /// A picture.
-    #[default]
-    Whole,
-    /// One of that many rows and columns of equal cells.
-    Grid {
-        /// Cells from top to bottom.
-        rows: usize,
-        /// Cells from left to right.
-        columns: usize,
-    },
-    /// One region of a picture's [label mask](Picture::with_mask_as_regions).
-    Regions,
+/// How to describe pictures.
+#[derive(Clone, Debug, Default)]
+pub struct Description {
+    /// What is measured.
+    pub settings: Settings,
+    /// What each row describes.
+    pub cut: Cut,
+    /// What all pictures are brought to. Without it each keeps its depth and bands, and unless the
+    /// settings have a range, those of one depth share the one that is estimated from them all.
+    pub format: Option<Format>,
 }
 
 /// The counts of a picture or a part of it.
@@ -37,157 +34,122 @@ pub struct Row<'a> {
     pub extractor: &'a Arc<Extractor>,
 }
 
-/// Parts of one picture whose rows are held at a time.
-const PARTS: usize = 256;
-
-/// Describes pictures in parallel, and gives `take` what `shape` makes of each row, in order.
-///
-/// A picture or part that fails gives its error, and the rest go on. Unless the settings have a
-/// range, pictures of one depth share the one that is estimated from them all.
-pub fn describe<T: Send, E>(
-    pictures: &[Picture],
-    settings: &Settings,
-    cut: Cut,
-    monitor: &dyn Monitor,
-    shape: impl Fn(Row) -> Result<T> + Sync,
-    mut take: impl FnMut(Result<T>) -> Result<(), E>,
-) -> Result<(), E> {
-    let describers =
-        Describers { pictures, settings, ranges: OnceLock::new(), made: Mutex::default() };
-    monitor.begin("describing", pictures.len());
-    if cut == Cut::Whole {
-        let whole = |picture, opened: &Opened| {
-            let describer = describers.of(opened)?;
-            let counts = describer.reading(opened)?.counts(opened.bounds())?;
-            shape(Row { picture, part: String::new(), counts, extractor: &describer.extractor })
+impl Description {
+    /// Describes pictures in parallel, and gives `take` what `shape` makes of each row, in order.
+    ///
+    /// A picture or part that fails gives its error, and the rest go on. All rows are equally long.
+    pub fn run<T: Send, E: From<Error>>(
+        &self,
+        pictures: &[Picture],
+        monitor: &dyn Monitor,
+        shape: impl Fn(Row) -> Result<T> + Sync,
+        mut take: impl FnMut(Result<T>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        check_descriptors(std::slice::from_ref(&self.settings), None)?;
+        let shape = |row: Row| Ok((row.picture, row.counts.len(), shape(row)?));
+        let mut first_length = None;
+        let mut take = |outcome: Result<(usize, usize, T)>| {
+            monitor.check()?;
+            take(outcome.and_then(|(picture, length, shaped)| {
+                let is_even = *first_length.get_or_insert(length) == length;
+                is_even
+                    .then_some(shaped)
+                    .ok_or_else(|| Error::MixedBands.about(pictures[picture].name()))
+            }))
         };
-        return in_batches(pictures, monitor, whole).flatten().try_for_each(take);
-    }
-    for (index, picture) in pictures.iter().enumerate() {
-        let mut each_part = || -> Result<Result<(), E>> {
-            let opened = picture.open()?;
-            let describer = describers.of(&opened)?;
-            let (reading, extractor) = (describer.reading(&opened)?, &describer.extractor);
-            let row = |part: &Part| {
-                let row = part.counts(&reading).and_then(|counts| {
-                    shape(Row { picture: index, part: part.name.clone(), counts, extractor })
-                });
-                row.map_err(|error| error.about(format!("{}, part {}", picture.name(), part.name)))
+        let mut job = Job { how: self, pictures, monitor, survey: None, made: Mutex::default() };
+        monitor.begin("describing", pictures.len());
+        let mut next = 0;
+        while next < pictures.len() {
+            let done = match self.cut {
+                Cut::Whole => job.wholes(next, &shape, &mut take)?,
+                _ => job.parts(next, &shape, &mut take)?,
             };
-            let parts = parts(&opened, cut, extractor)?;
-            Ok(parts
-                .chunks(PARTS)
-                .flat_map(|parts| parts.par_iter().map(row).collect::<Vec<_>>())
-                .try_for_each(&mut take))
-        };
-        each_part().unwrap_or_else(|error| take(Err(error.about(picture.name()))))?;
-        monitor.step();
-    }
-    Ok(())
-}
-
-struct Part {
-    name: String,
-    rect: Rect,
-    region: Option<u32>,
-}
-
-impl Part {
-    fn counts(&self, reading: &Reading) -> Result<Vec<u64>> {
-        let Some((region, mask)) = self.region.zip(reading.picture.regions.as_ref()) else {
-            return reading.counts(self.rect);
-        };
-        reading.counts_after(self.rect, |rect, image| {
-            let inside: Vec<_> =
-                mask.labels(rect)?.into_iter().map(|label| label == region).collect();
-            image.masked(inside).map_err(Error::invalid)
-        })
-    }
-}
-
-fn parts(picture: &Opened, cut: Cut, extractor: &Extractor) -> Result<Vec<Part>> {
-    let (bounds, side) = (picture.bounds(), extractor.least_side());
-    if let Cut::Grid { rows, columns } = cut {
-        if rows == 0 || columns == 0 || bounds.width / columns < side || bounds.height / rows < side
-        {
-            return Err(Error::invalid(format!(
-                "it cannot be cut into {rows} x {columns} cells of at least {side} x {side} pixels"
-            )));
+            // Most pictures need no survey, so it waits until one is met that does.
+            if done.is_none() {
+                job.survey = Some(Survey::of_all(pictures, monitor)?);
+                monitor.begin("describing", pictures.len() - next);
+            }
+            next += done.unwrap_or(0);
         }
-        let span = |i: usize, cells: usize, len: usize| i * len / cells..(i + 1) * len / cells;
-        let cell = |(row, column)| Part {
-            name: format!("r{}c{}", row + 1, column + 1),
-            rect: Rect::spanning(
-                span(column, columns, bounds.width),
-                span(row, rows, bounds.height),
-            ),
-            region: None,
-        };
-        return Ok((0..rows * columns).map(|i| cell((i / columns, i % columns))).collect());
+        Ok(())
     }
-    let mask = picture.regions.as_ref().ok_or(Error::invalid("regions need a label mask"))?;
-    let region = |(label, rect): (u32, Rect)| {
-        // On the whole picture's lattice, so that a region equals the picture masked by it.
-        let align = |at: usize| at - at % extractor.alignment();
-        let rect = rect.hull(Rect { x: align(rect.x), y: align(rect.y), width: 1, height: 1 });
-        Part { name: mask.label_name(label), rect, region: Some(label) }
-    };
-    let parts: Vec<_> = regions::boxes(mask, bounds)?.into_iter().map(region).collect();
-    if parts.is_empty() { Err(Error::invalid("its label mask marks no region")) } else { Ok(parts) }
 }
 
-/// A describer for each format that turns up.
-struct Describers<'a> {
+/// Its methods give the number of pictures that they did, or `None` if a survey must come first.
+struct Job<'a> {
+    how: &'a Description,
     pictures: &'a [Picture<'a>],
-    settings: &'a Settings,
-    /// By depth. Found on first need, since 8-bit pictures and most descriptors need none.
-    ranges: OnceLock<[Extremes; 4]>,
+    monitor: &'a dyn Monitor,
+    survey: Option<Survey>,
+    /// A describer for each format that has turned up.
     made: Mutex<Vec<Arc<Describer>>>,
 }
 
-impl Describers<'_> {
-    fn of(&self, picture: &Opened) -> Result<Arc<Describer>> {
-        let (depth, bands) = picture.depth_and_bands();
-        let range = match self.settings.range {
-            _ if self.settings.lacks_range(depth) => self.estimate(picture, depth)?,
-            given => given.unwrap_or(Range::of(depth)).for_depth(depth),
+impl Job<'_> {
+    fn wholes<T: Send, E>(
+        &self,
+        start: usize,
+        shape: &(impl Fn(Row) -> Result<T> + Sync),
+        take: &mut impl FnMut(Result<T>) -> Result<(), E>,
+    ) -> Result<Option<usize>, E> {
+        // The first batch is small, since it is wasted if it turns out to need the survey.
+        let size = if start == 0 { rayon::current_num_threads() } else { BATCH };
+        let batch = &self.pictures[start..self.pictures.len().min(start + size)];
+        let row = |at, open: &OpenPicture| {
+            let Some(describer) = self.describer(open)? else { return Ok(None) };
+            let counts = describer.convert(open, self.monitor)?.counts(open.bounds())?;
+            let extractor = &describer.extractor;
+            shape(Row { picture: start + at, part: String::new(), counts, extractor }).map(Some)
         };
-        let format = Format { depth, bands, range };
-        let mut made = self.made.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let rows = in_batches(batch, &[], self.monitor, row).flatten().map(Result::transpose);
+        let Some(rows) = rows.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        rows.into_iter().try_for_each(take).map(|()| Some(batch.len()))
+    }
+
+    fn parts<T: Send, E>(
+        &self,
+        picture: usize,
+        shape: &(impl Fn(Row) -> Result<T> + Sync),
+        take: &mut impl FnMut(Result<T>) -> Result<(), E>,
+    ) -> Result<Option<usize>, E> {
+        let name = self.pictures[picture].name();
+        let mut each_part = || -> Result<Result<Option<usize>, E>> {
+            let open = self.pictures[picture].open(&[])?;
+            let Some(describer) = self.describer(&open)? else { return Ok(Ok(None)) };
+            let converted = describer.convert(&open, self.monitor)?;
+            let row = |part: &Part| {
+                let row = part.counts(&converted).and_then(|counts| {
+                    let extractor = &describer.extractor;
+                    shape(Row { picture, part: part.name.clone(), counts, extractor })
+                });
+                row.map_err(|error| error.about(format!("{name}, part {}", part.name)))
+            };
+            let parts = parts(&converted, self.how.cut)?;
+            let mut rows =
+                parts.chunks(BATCH).flat_map(|parts| parts.par_iter().map(row).collect::<Vec<_>>());
+            Ok(rows.try_for_each(&mut *take).map(|()| Some(1)))
+        };
+        let done = each_part();
+        self.monitor.step();
+        done.unwrap_or_else(|error| take(Err(error.about(name))).map(|()| Some(1)))
+    }
+
+    fn describer(&self, picture: &OpenPicture) -> Result<Option<Arc<Describer>>> {
+        let ((depth, bands), settings) = (picture.layout(), &self.how.settings);
+        let range = match &self.survey {
+            _ if self.how.format.is_some() || !settings.lacks_range(depth) => {
+                settings.range.unwrap_or(Range::of(depth)).for_depth(depth)
+            }
+            Some(survey) => survey.range(depth),
+            None if self.pictures.len() == 1 => Survey::of_one(picture)?.range(depth),
+            None => return Ok(None),
+        };
+        let format = self.how.format.unwrap_or(Format { depth, bands, range });
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(describer) = made.iter().find(|describer| describer.format == format) {
-            return Ok(describer.clone());
+            return Ok(Some(describer.clone()));
         }
-        Ok(made.push_mut(Describer::new(self.settings, format)?.into()).clone())
-    }
-
-    fn estimate(&self, picture: &Opened, depth: Depth) -> Result<Range> {
-        if self.pictures.len() == 1 {
-            return Ok(picture.extremes()?.range(depth));
-        }
-        // This pool's threads may all be waiting for the answer, so another pool finds it.
-        let threads = rayon::current_num_threads();
-        let survey = || {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .expect("threads can start")
-                .install(|| self.survey())
-        };
-        let joined = || {
-            std::thread::scope(|scope| scope.spawn(survey).join())
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        Ok(self.ranges.get_or_init(joined)[depth as usize].range(depth))
-    }
-
-    /// A picture that cannot be read is passed over here, and reported when its turn comes.
-    fn survey(&self) -> [Extremes; 4] {
-        let mut all = [Extremes::default(); 4];
-        let each =
-            |_, opened: &Opened| Ok((opened.depth_and_bands().0 as usize, opened.extremes()?));
-        for (depth, extremes) in in_batches(self.pictures, &(), each).flatten().flatten() {
-            all[depth] = all[depth].merge(extremes);
-        }
-        all
+        Ok(Some(made.push_mut(Describer::new(settings, format)?.into()).clone()))
     }
 }

@@ -1,6 +1,7 @@
-use super::Blunder;
-use crate::ClassifierKind;
-use chromarank_eval::{Comparison, Interval, Metrics, Protocol};
+use super::Misclassified;
+use crate::{ClassifierKind, Result};
+use chromarank_eval::{Comparison, Evaluation, Interval, Metrics, Protocol};
+use chromarank_learn::Dataset;
 use chromarank_texture::Descriptor;
 use serde::Serialize;
 
@@ -51,7 +52,43 @@ pub struct Report {
     /// The index of the most accurate result.
     pub best: usize,
     /// Its worst mistakes.
-    pub mistakes: Vec<Blunder>,
+    pub mistakes: Vec<Misclassified>,
+}
+
+impl Report {
+    pub(super) fn new(
+        dataset: &Dataset,
+        protocol: Protocol,
+        results: &[(Method, Evaluation)],
+        best: usize,
+        mistakes: Vec<Misclassified>,
+    ) -> Result<Self> {
+        let winner = &results[best].1;
+        let assess = |(index, (method, evaluation)): (usize, &(Method, Evaluation))| {
+            let of_halves =
+                evaluation.split_interval.filter(|_| matches!(protocol, Protocol::Half { .. }));
+            Ok(Assessment {
+                method: *method,
+                interval: of_halves.unwrap_or(evaluation.metrics.new_sample_interval),
+                metrics: evaluation.metrics.clone(),
+                against_best: (index != best)
+                    .then(|| Comparison::new(dataset, evaluation, winner))
+                    .transpose()?,
+                leaks: evaluation.leaks,
+            })
+        };
+        Ok(Self {
+            samples: dataset.rows(),
+            classes: dataset.labels().names().len(),
+            class_names: dataset.labels().names().to_vec(),
+            units: dataset.units().iter().enumerate().filter(|(row, first)| row == *first).count(),
+            protocol,
+            splits: winner.split_accuracies.len(),
+            results: results.iter().enumerate().map(assess).collect::<Result<_>>()?,
+            best,
+            mistakes,
+        })
+    }
 }
 
 impl std::fmt::Display for Method {

@@ -1,4 +1,5 @@
-use super::{Input, Model};
+use super::Model;
+use crate::Input;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -48,7 +49,7 @@ impl Model {
         importance.truncate(MOST_IMPORTANT);
         Overview {
             classes: &self.classes,
-            samples: &self.support,
+            samples: &self.samples,
             input: &self.input,
             classifier: self.classifier.name(),
             features: self.classifier.columns(),

@@ -1,8 +1,7 @@
-use super::{Input, Model};
-use crate::describe::in_batches;
-use crate::input::Opened;
-use crate::prepare::samples;
-use crate::{Content, Data, Error, Matrix, Monitor, Prediction, Result};
+use super::Model;
+use crate::input::filled;
+use crate::source::{OpenPicture, in_batches};
+use crate::{Content, Data, Error, Input, Matrix, Monitor, Prediction, Result};
 use chromarank_learn::Samples;
 
 impl Model {
@@ -25,10 +24,12 @@ impl Model {
             }
             Content::Pictures(pictures) => pictures,
         };
-        let describer = self.describer()?;
+        let (describer, bands) = self.describer()?;
         monitor.begin("predicting", pictures.len());
-        let features = |_, picture: &Opened| describer.reading(picture)?.features(picture.bounds());
-        Ok(Box::new(in_batches(pictures, monitor, features).flat_map(|batch| self.classify(batch))))
+        let features =
+            move |_, open: &OpenPicture| describer.convert(open, monitor)?.features(open.bounds());
+        let batches = in_batches(pictures, bands, monitor, features);
+        Ok(Box::new(batches.flat_map(|batch| self.classify(batch))))
     }
 
     /// Classifies the rows that are `Ok` together, which is much faster than one by one.
@@ -49,10 +50,6 @@ impl Model {
                 "the model was trained on images, not on a table; give it the images themselves",
             ));
         };
-        Ok(self.classifier.predict(&samples(
-            table.values_of(columns)?,
-            columns,
-            medians.as_deref(),
-        )?)?)
+        Ok(self.classifier.predict(&filled(table, columns, medians.as_deref())?)?)
     }
 }

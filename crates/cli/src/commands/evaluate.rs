@@ -3,7 +3,7 @@ use crate::outputs::inputs;
 use crate::terminal::{note, print};
 use crate::{Bars, report, summary};
 use anyhow::Result;
-use chromarank::eval::{Protocol, ProtocolKind};
+use chromarank::eval::ProtocolKind;
 use chromarank::io::Output;
 use chromarank::texture::Descriptor;
 use chromarank::{ClassifierKind, Plan};
@@ -51,12 +51,12 @@ impl Evaluate {
         let [folds, repeats] =
             [self.folds, self.repeats].map(|count| count.map(|count| count as usize));
         let mut protocol = self.protocol.with(folds, repeats).map_err(usage)?;
-        let options = self.learn.options(&self.descriptor, seed)?;
-        let mut data = self.learn.data(&self.data)?;
+        let options = self.learn.options(Descriptor::default(), seed);
+        let reader = self.learn.reader();
+        let mut data = reader.labelled(&self.data)?;
         if let Some(test) = &self.test {
-            protocol = Protocol::Fixed { training_rows: data.count() };
-            let test = self.learn.test_data(test, &data)?;
-            data = data.followed_by(test)?;
+            let test = reader.for_testing(&data, Some(test)).labelled(test)?;
+            (data, protocol) = data.with_test_set(test)?;
         }
         let named = [&self.data].into_iter().chain(&self.test).chain(&self.learn.table.label_sheet);
         let page = self

@@ -4,14 +4,11 @@ use crate::batch::Batch;
 use crate::outputs::{destination, inputs, refuse_extensions};
 use anyhow::Result;
 use chromarank::colour::{Depth, Range};
-use chromarank::io::{self, CsvRows, NpyNumber, NpyWriter, Output, TableOptions};
-use chromarank::texture::{Descriptor, Extractor, Settings};
-use chromarank::{Content, Cut, Data, Error, Row};
+use chromarank::io::{self, CsvRows, NpyNumber, NpyWriter, Output};
+use chromarank::texture::{Descriptor, Extractor};
+use chromarank::{Content, Cut, Data, Description, Error, Row};
 use std::path::PathBuf;
 use std::sync::Arc;
-
-const OTHER_BANDS: &str =
-    "it has other bands than the first image, and so other columns; pick bands with --bands";
 
 /// Describe images as rows of numbers
 #[derive(clap::Args)]
@@ -55,14 +52,8 @@ fn grid(text: &str) -> Result<Cut, &'static str> {
 impl Features {
     pub(crate) fn run(self) -> Result<()> {
         refuse_extensions(self.output.as_deref(), &["xlsx", "tsv", "npz", "mat"], ".csv or .npy")?;
-        let settings = self.patterns.settings(&[self.descriptor], self.images.range)?;
-        if settings.shapes_patterns() && self.descriptor == Descriptor::Default {
-            return Err(usage(
-                "these settings need a named descriptor, such as --descriptor pots-rgb",
-            ));
-        }
-        let mut data =
-            self.images.data(io::Data::inputs(&self.input, &TableOptions::default())?)?;
+        let settings = self.patterns.settings(self.descriptor, self.images.range);
+        let mut data = self.images.reader().inputs(&self.input)?;
         let Content::Pictures(pictures) = &mut data.content else {
             return Err(usage(
                 "`features` describes images; a table goes straight to `evaluate` or `train`",
@@ -76,7 +67,7 @@ impl Features {
         }
         let output = destination(self.output.as_deref(), inputs(&self.input, data.pictures()))?;
         let cut = if self.regions { Cut::Regions } else { self.grid.unwrap_or_default() };
-        let job = Job { data: &data, settings, cut };
+        let job = Job { data: &data, how: Description { settings, cut, format: None } };
         match self
             .output
             .as_ref()
@@ -92,8 +83,7 @@ impl Features {
 
 struct Job<'a> {
     data: &'a Data<'a>,
-    settings: Settings,
-    cut: Cut,
+    how: Description,
 }
 
 impl Job<'_> {
@@ -109,7 +99,7 @@ impl Job<'_> {
     fn write_csv(&self, mut output: Output, counts: bool) -> Result<()> {
         let Data { labels, groups, .. } = self.data;
         // The parts of one image belong together if the file is used as a table.
-        let is_cut = self.cut != Cut::Whole;
+        let is_cut = self.how.cut != Cut::Whole;
         let line = |Row { picture, part, counts: values, extractor }: Row| {
             let (mut line, path) = (CsvRows::default(), self.data.name(picture));
             line.text(path);
@@ -127,7 +117,7 @@ impl Job<'_> {
             Ok(line)
         };
         let header = |extractor: &Extractor| {
-            let part = if self.cut == Cut::Regions { "region" } else { "cell" };
+            let part = if self.how.cut == Cut::Regions { "region" } else { "cell" };
             let leading = [
                 ("path", true),
                 ("label", labels.is_some()),
@@ -145,9 +135,9 @@ impl Job<'_> {
         };
         let batch = self.describe(line, |line, first| {
             if let Some(extractor) = first {
-                output.write(header(extractor))?;
+                output.append(header(extractor))?;
             }
-            output.write(line)
+            output.append(line)
         })?;
         batch.end(|| output.finish())
     }
@@ -158,20 +148,13 @@ impl Job<'_> {
         shape: impl Fn(Row) -> Result<T, Error> + Sync,
         mut write: impl FnMut(T, Option<&Extractor>) -> io::Result<()>,
     ) -> Result<Batch> {
-        let (bars, mut batch, mut bins) = (Bars::default(), Batch::default(), None);
+        let (bars, mut batch) = (Bars::default(), Batch::default());
         let mut told = vec![Range::BYTE];
-        let shape = |row: Row| Ok((row.picture, Arc::clone(row.extractor), shape(row)?));
-        let take = |outcome: Result<(usize, Arc<Extractor>, T), Error>| {
-            let outcome = outcome.and_then(|(picture, extractor, shaped)| {
-                if *bins.get_or_insert(extractor.bins()) == extractor.bins() {
-                    return Ok((extractor, shaped));
-                }
-                let reason = Error::Invalid(OTHER_BANDS.into());
-                Err(Error::Named(self.data.name(picture).into(), reason.into()))
-            });
+        let shape = |row: Row| Ok((Arc::clone(row.extractor), shape(row)?));
+        let take = |outcome: Result<(Arc<Extractor>, T), Error>| -> Result<(), Error> {
             let Some((extractor, shaped)) = batch.keep(outcome, &bars) else { return Ok(()) };
             let estimated =
-                extractor.settings().range.filter(|_| self.settings.lacks_range(Depth::U16));
+                extractor.settings().range.filter(|_| self.how.settings.lacks_range(Depth::U16));
             if let Some(range) = estimated.filter(|range| !told.contains(range)) {
                 let (low, high) = (range.low(), range.high());
                 let advice =
@@ -179,9 +162,9 @@ impl Job<'_> {
                 bars.note(format!("note: black and white were estimated; {advice}"));
                 told.push(range);
             }
-            write(shaped, (batch.done == 1).then_some(&extractor))
+            Ok(write(shaped, (batch.done == 1).then_some(&extractor))?)
         };
-        chromarank::describe(self.data.pictures(), &self.settings, self.cut, &bars, shape, take)?;
+        self.how.run(self.data.pictures(), &bars, shape, take)?;
         Ok(batch)
     }
 }

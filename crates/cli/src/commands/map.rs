@@ -4,7 +4,7 @@ use crate::outputs::inputs;
 use crate::terminal::{note, print};
 use anyhow::Result;
 use askama::Template;
-use chromarank::io::{self, CsvRows, Output};
+use chromarank::io::{CsvRows, Output};
 use chromarank::{Layer, MapOptions, class_colour};
 use std::path::PathBuf;
 
@@ -55,7 +55,7 @@ struct Legend<'a> {
 }
 
 impl Map {
-    pub(crate) fn run(mut self) -> Result<()> {
+    pub(crate) fn run(self) -> Result<()> {
         let layers = [
             (Layer::Overlay, self.output.clone()),
             (Layer::Labels, self.labels),
@@ -77,8 +77,7 @@ impl Map {
             }
         }
         let model = super::load(&self.model)?;
-        self.images.follow(&model);
-        let data = self.images.data(io::Data::inputs(&[&self.image], &Default::default())?)?;
+        let data = self.images.reader().inputs(&[&self.image])?;
         let pictures @ [_] = data.pictures() else {
             return Err(usage(format!("{}: a map is of one image", self.image.display())));
         };

@@ -4,8 +4,9 @@ use crate::batch::Batch;
 use crate::outputs::{destination, inputs, refuse_extensions};
 use crate::summary::percent;
 use anyhow::Result;
+use chromarank::Reader;
 use chromarank::eval::{Counts, Scorecard};
-use chromarank::io::{self, CsvRows};
+use chromarank::io::CsvRows;
 use std::path::PathBuf;
 
 /// Classify new images or rows
@@ -33,17 +34,16 @@ pub(crate) struct Predict {
 }
 
 impl Predict {
-    pub(crate) fn run(mut self) -> Result<()> {
+    pub(crate) fn run(self) -> Result<()> {
         refuse_extensions(self.output.as_deref(), &["npy", "xlsx", "tsv"], "CSV")?;
         let model = super::load(&self.model)?;
-        self.images.follow(&model);
-        let table = self.table.options(model.columns().map(<[_]>::to_vec), model.imputes());
-        let data = self.images.data(io::Data::inputs(&self.input, &table)?)?;
+        let reader = Reader { table: self.table.options(), ..self.images.reader() };
+        let data = model.reader(reader).inputs(&self.input)?;
         let named = self.input.iter().chain([&self.model]).chain(&self.table.label_sheet);
         let mut output = destination(self.output.as_deref(), inputs(named, data.pictures()))?;
 
         let mut lines = CsvRows::default();
-        let first = if data.columns().is_some() { "row" } else { "path" };
+        let first = if data.table().is_some() { "row" } else { "path" };
         lines.text(first).text("label").text("confidence").text("unknown").text("novelty");
         let shown = if self.probabilities { model.classes() } else { &[] };
         shown.iter().map(|class| format!("p({class})")).fold(&mut lines, CsvRows::text).end_row();
@@ -58,7 +58,7 @@ impl Predict {
                 .floats([answer.confidence()]);
             lines.text(answer.unknown().to_string()).floats([answer.novelty]);
             lines.floats(answer.probabilities[..shown.len()].iter().copied()).end_row();
-            output.write(std::mem::take(&mut lines))?;
+            output.append(std::mem::take(&mut lines))?;
             flagged += usize::from(answer.unknown());
             if let Some(labels) = &data.labels {
                 card.add(model.classes().binary_search(&labels[sample]).ok(), answer.verdict());
@@ -74,7 +74,7 @@ impl Predict {
 
 /// Nothing unless some label is a class, since sub-folders need not mean labels.
 fn scores(card: &Scorecard) -> Vec<String> {
-    let (Counts { samples, right, unknown }, strangers) = (card.known, card.strangers);
+    let (Counts { samples, right, unknown }, other_classes) = (card.known, card.other_classes);
     if samples == 0 {
         return Vec::new();
     }
@@ -84,10 +84,10 @@ fn scores(card: &Scorecard) -> Vec<String> {
         percent(card.balanced_accuracy()),
         percent(unknown as f64 / samples as f64),
     )];
-    if strangers.samples > 0 {
+    if other_classes.samples > 0 {
         lines.push(format!(
             "{} more have a label that the model does not know; {} of them are flagged unknown",
-            strangers.samples, strangers.unknown
+            other_classes.samples, other_classes.unknown
         ));
     }
     lines

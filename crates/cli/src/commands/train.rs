@@ -5,7 +5,7 @@ use crate::terminal::note;
 use anyhow::Result;
 use chromarank::io::Output;
 use chromarank::texture::Descriptor;
-use chromarank::{ClassifierKind, Data, Options, Picture};
+use chromarank::{ClassifierKind, Options};
 use std::path::PathBuf;
 
 /// With fewer samples in a class, its usual spread cannot be estimated.
@@ -39,23 +39,17 @@ pub(crate) struct Train {
 
 impl Train {
     pub(crate) fn run(self, seed: u64) -> Result<()> {
-        let options = Options {
-            classifier: self.classifier,
-            ..self.learn.options(&[self.descriptor], seed)?
-        };
+        let options =
+            Options { classifier: self.classifier, ..self.learn.options(self.descriptor, seed) };
         refuse_extensions(
             Some(&self.output),
             &["csv", "xlsx", "npy", "png", "tif"],
             "a model, such as stone.model",
         )?;
-        let images = &self.learn.images;
-        let data = match &self.labels {
-            Some(labels) => {
-                let picture =
-                    Picture::file(&self.data, Some(labels.clone()), images.read_options().into());
-                Data::from(vec![picture.with_mask_as_regions()?.with_range(images.range)])
-            }
-            None => self.learn.data(&self.data)?,
+        let reader = self.learn.reader();
+        let data = match self.labels {
+            Some(_) => vec![reader.picture(&self.data, self.labels).with_mask_as_regions()?].into(),
+            None => reader.labelled(&self.data)?,
         };
         let named = [&self.data].into_iter().chain(&self.learn.table.label_sheet);
         let output = Output::create(&self.output, inputs(named, data.pictures()))?;

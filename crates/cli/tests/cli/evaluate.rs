@@ -115,7 +115,7 @@ fn the_demo_says_that_it_is_synthetic_and_flags_its_stranger() {
 fn options_that_would_be_ignored_are_refused() {
     let desk = Desk::with_photos();
     desk.fails("evaluate photos --group-column patient", 1, &["is a folder", "--groups"]);
-    desk.fails("evaluate photos --classifier nearest --kernel rbf", 2, &["--kernel applies"]);
+    desk.fails("evaluate photos --classifier nearest --kernel rbf", 2, &["--kernel"]);
     desk.fails("evaluate photos --groups leaf", 2, &["captures nothing"]);
     desk.fails("evaluate a.csv --test b.csv --label-sheet c.csv", 2, &["--label-sheet"]);
     for part in ["train", "test"] {

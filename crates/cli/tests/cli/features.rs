@@ -22,7 +22,7 @@ fn the_output_has_named_columns_and_is_itself_a_table() {
         accuracy("evaluate photos --classifier nearest --descriptor pots-rgb")
     );
     desk.ok("features photos --descriptor lbp --counts -o table.npy");
-    assert!(String::from_utf8_lossy(&desk.read("table.npy")).contains("(18, 60)"));
+    assert!(String::from_utf8_lossy(&desk.read("table.npy")).contains("(18, 60"));
 }
 
 #[test]

@@ -5,7 +5,6 @@ mod evaluate;
 mod features;
 mod map;
 mod models;
-mod real_data;
 
 use chromarank::colour::Image;
 use chromarank::io::png_bytes;

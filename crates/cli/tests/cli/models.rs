@@ -99,20 +99,23 @@ fn columns_are_matched_by_name() {
     desk.fails("predict t.model short.csv", 1, &["gene"]);
 }
 
-/// The fixture must keep opening, with the same answers, in every later version.
+/// Released models must keep opening, with the same answers, in every later version.
 #[test]
-fn the_stored_model_keeps_its_predictions() {
+fn models_of_version_1_keep_their_answers() {
     let (desk, fixtures) = (Desk::new(), workspace().join("fixtures/model"));
-    let expected = std::fs::read_to_string(fixtures.join("expected.csv")).unwrap();
-    let found = crate::Ran::of(
-        desk.command("predict textures.model images --probabilities").current_dir(fixtures),
-    )
-    .out;
-    assert_eq!(cells(&found).len(), cells(&expected).len());
-    for (found, expected) in cells(&found).concat().into_iter().zip(cells(&expected).concat()) {
-        match found.parse::<f64>().ok().zip(expected.parse::<f64>().ok()) {
-            Some((found, expected)) => assert!((found - expected).abs() < 1e-4 * expected.max(1.0)),
-            None => assert_eq!(found.replace('\\', "/"), expected),
+    let recorded = std::fs::read_to_string(fixtures.join("expected.txt")).unwrap();
+    let runs: Vec<_> = recorded.split("$ chromarank ").skip(1).collect();
+    assert!(runs.len() > 10);
+    for (words, expected) in runs.into_iter().map(|run| run.split_once('\n').unwrap()) {
+        let words = words.replace("OUTPUT", desk.path("labels.png").to_str().unwrap());
+        let found = crate::Ran::of(desk.command(&words).current_dir(&fixtures)).out;
+        let (found, expected) = (cells(&found).concat(), cells(expected).concat());
+        assert_eq!(found.len(), expected.len(), "{words}");
+        for (found, expected) in found.into_iter().zip(expected) {
+            match found.parse::<f64>().ok().zip(expected.parse::<f64>().ok()) {
+                Some((a, b)) => assert!((a - b).abs() < 1e-4 * b.max(1.0), "{words}: {a} {b}"),
+                None => assert_eq!(found.replace('\\', "/"), expected, "{words}"),
+            }
         }
     }
 }

@@ -3,7 +3,8 @@
 //! Many pairs of colours lie exactly on the Loewner cone, where rounding a comparison would break
 //! transitivity. So each point is rounded to whole numbers once, here, and compared exactly.
 
-use crate::{Range, Sample};
+use crate::Range;
+use crate::sample::Sample;
 use std::f32::consts::FRAC_PI_3;
 
 /// Units of the bicone in one step of a whole sample. 8-bit points then fit an `i16`.

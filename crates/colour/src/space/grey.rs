@@ -1,6 +1,7 @@
 //! Spaces of one plane.
 
-use crate::{Element, Range, Sample};
+use crate::sample::Sample;
+use crate::{Element, Range};
 
 #[inline(always)]
 pub(super) fn luma<T: Sample>([r, g, b]: [T; 3]) -> [T; 1] {
@@ -16,12 +17,12 @@ pub(super) fn luma<T: Sample>([r, g, b]: [T; 3]) -> [T; 1] {
 
 #[inline(always)]
 pub(super) fn sum<T: Sample>([r, g, b]: [T; 3]) -> [T::Sum; 1] {
-    [r.for_sum() + g.for_sum() + b.for_sum()]
+    [T::Sum::from(r) + T::Sum::from(g) + T::Sum::from(b)]
 }
 
 #[inline(always)]
 pub(super) fn norm<T: Sample>([r, g, b]: [T; 3]) -> [T::Square; 1] {
-    let (r, g, b) = (r.for_square(), g.for_square(), b.for_square());
+    let (r, g, b) = (T::Square::from(r), T::Square::from(g), T::Square::from(b));
     [r * r + g * g + b * b]
 }
 
@@ -29,7 +30,8 @@ pub(super) fn whiteness<T: Sample>(range: Range) -> impl Fn([T; 3]) -> [T::Squar
     let white = T::Square::from_f64(range.high());
     #[inline(always)]
     move |[r, g, b]| {
-        let (r, g, b) = (white - r.for_square(), white - g.for_square(), white - b.for_square());
+        let below = |sample: T| white - T::Square::from(sample);
+        let (r, g, b) = (below(r), below(g), below(b));
         [T::Square::default() - (r * r + g * g + b * b)]
     }
 }

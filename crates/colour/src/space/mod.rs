@@ -10,8 +10,9 @@ mod principal;
 
 pub use principal::Moments;
 
+use crate::sample::Sample;
 use crate::split::split;
-use crate::{AnyPlanes, Element, Image, Level, Range, Rect, Sample, with_samples};
+use crate::{AnyPlanes, Element, Image, Level, Range, Rect, with_samples};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use std::cell::RefCell;

@@ -1,6 +1,7 @@
 //! Spaces of one intensity and two colour differences.
 
-use crate::{Range, Sample};
+use crate::Range;
+use crate::sample::Sample;
 
 #[inline(always)]
 pub(super) fn ohta<T: Sample>([r, g, b]: [T; 3]) -> [T; 3] {

@@ -1,7 +1,8 @@
 //! The first principal axis of an image's colours.
 
-use super::Space;
-use crate::{AnyPlanes, Image, Level, Sample};
+use crate::sample::Sample;
+use crate::split::split;
+use crate::{Image, Level, Planes, Samples};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
@@ -25,24 +26,22 @@ pub struct Moments {
 impl Moments {
     /// Those of the pixels that count in a grey or RGB image.
     pub fn of(level: Level, image: &Image) -> Self {
-        let mut all = Self::default();
-        if image.bands() != 3 {
-            return all;
+        match image.samples() {
+            _ if image.bands() != 3 => Self::default(),
+            Samples::U8(samples) => Self::of_rgb::<_, u32>(level, image, samples),
+            Samples::U16(samples) => Self::of_rgb::<_, f64>(level, image, samples),
+            Samples::F32(samples) => Self::of_rgb::<_, f64>(level, image, samples),
+            Samples::F64(samples) => Self::of_rgb::<_, f64>(level, image, samples),
         }
-        let (mut planes, mut valid) = (AnyPlanes::default(), Vec::new());
-        for rect in image.bounds().tiles(2048, (8192 / image.width().clamp(1, 2048)).max(1)) {
-            Space::Bands.convert(level, image, rect, &mut planes);
-            let valid = image.validity(rect, &mut valid);
-            let part = match &mut planes {
-                AnyPlanes::U8(planes) => sums::<_, u32>(level, planes, valid),
-                AnyPlanes::U16(planes) => sums::<_, f64>(level, planes, valid),
-                AnyPlanes::F32(planes) => sums::<_, f64>(level, planes, valid),
-                AnyPlanes::F64(planes) => sums::<_, f64>(level, planes, valid),
-                AnyPlanes::I16(_) => unreachable!("bands keep the samples' type"),
-            };
-            all = all.merge(part);
-        }
-        all
+    }
+
+    fn of_rgb<T: Sample, A: Total + From<T>>(level: Level, image: &Image, samples: &[T]) -> Self {
+        let (mut planes, mut valid) = (Planes::default(), Vec::new());
+        let tiles = image.bounds().tiles(2048, (8192 / image.width().clamp(1, 2048)).max(1));
+        tiles.fold(Self::default(), |all, rect| {
+            split(level, samples, image.width(), 3, rect, &mut planes);
+            all.merge(sums::<T, A>(level, &mut planes, image.validity(rect, &mut valid)))
+        })
     }
 
     /// Those of both sets.
@@ -77,7 +76,7 @@ impl Total for f64 {}
 
 fn sums<T: Sample, A: Total + From<T>>(
     level: Level,
-    planes: &mut crate::Planes<T>,
+    planes: &mut Planes<T>,
     valid: Option<&[bool]>,
 ) -> Moments {
     let mut count = planes.plane(0).len();

@@ -1,14 +1,14 @@
-//! The settings of `conic-paper`, and its way from a Gram matrix to a rule.
+//! The settings of `conic-paper`, and its way from a Gram matrix to a scorer.
 
 use std::sync::{Mutex, PoisonError};
 
-use chromarank_learn::gram::{self, Duel, Duels, GramLearner, Products, Rule};
-use chromarank_learn::{Calibration, Result, Scaling, Subset};
+use chromarank_learn::gram::{self, BinaryModel, GramLearner, OneVsOne, Products, Scorer};
+use chromarank_learn::{Calibration, Result, Scaling, Subset, ok_unless_cancelled};
 use nalgebra::DMatrix;
 
-use super::pursuit::Pursuit;
-use super::rule::{NAME, Scalars};
-use super::{Directrices, FitSummary, Normals, PaperModel, PaperRule};
+use super::optimiser::Optimiser;
+use super::scorer::Scalars;
+use super::{Directrices, FitSummary, Normals, PaperModel, PaperScorer};
 
 const CALIBRATION_FOLDS: usize = 3;
 
@@ -36,27 +36,28 @@ impl Default for ConicPaper {
 }
 
 impl ConicPaper {
-    /// [`Learner::fit`](chromarank_learn::Learner::fit), giving a model whose [`sections`](super::sections) can be read.
+    /// [`Learner::fit`](chromarank_learn::Learner::fit), giving a model whose
+    /// [`sections`](super::sections) can be read.
     pub fn train(&self, train: &Subset) -> Result<PaperModel> {
         self.fit_model(train)
     }
 
-    fn fit_rule(&self, gram: &Products, train: &Subset) -> Result<PaperRule> {
+    fn fit_scorer(&self, gram: &Products, train: &Subset) -> Result<PaperScorer> {
         let total = Mutex::new(FitSummary::default());
-        let duels = Duels::fit(train, |first, second| {
-            let (duel, summary) = self.fit_duel(gram, train, [first, second])?;
+        let pairs = OneVsOne::fit(train, |first, second| {
+            let (binary, summary) = self.fit_pair(gram, train, [first, second])?;
             total.lock().unwrap_or_else(PoisonError::into_inner).add(summary);
-            Ok(duel)
+            Ok(binary)
         })?;
-        Ok(PaperRule { duels, fit: total.into_inner().unwrap_or_else(PoisonError::into_inner) })
+        Ok(PaperScorer { pairs, fit: total.into_inner().unwrap_or_else(PoisonError::into_inner) })
     }
 
-    fn fit_duel(
+    fn fit_pair(
         &self,
         gram: &Products,
         train: &Subset,
         members: [&[usize]; 2],
-    ) -> Result<(Duel<4, 8>, FitSummary)> {
+    ) -> Result<(BinaryModel<4, 8>, FitSummary)> {
         let distinct = members.map(|rows| without_duplicates(gram, train, rows));
         let (rows, count) = (distinct.concat(), distinct[0].len() + distinct[1].len());
         let classes: Vec<usize> =
@@ -66,24 +67,24 @@ impl ConicPaper {
         let mean = means.mean();
         let centred =
             DMatrix::from_fn(count, count, |i, j| products[(i, j)] - means[i] - means[j] + mean);
-        let mut pursuit = Pursuit::start(&centred, &classes, self)?;
-        let summary = pursuit.run(&centred)?;
+        let mut optimiser = Optimiser::start(&centred, &classes, self.normals, self.directrices)?;
+        let summary = optimiser.run(&centred, || train.check_cancelled())?;
 
         // Put back the pair's mean, so that the weights apply to the rows as the model keeps them.
-        let foci = pursuit.drafts.each_ref().map(|d| d.focus.add_scalar(1.0 / count as f64));
-        let normals = pursuit.drafts.each_ref().map(|draft| &draft.normal);
+        let foci = optimiser.sections.each_ref().map(|s| s.focus.add_scalar(1.0 / count as f64));
+        let normals = optimiser.sections.each_ref().map(|section| &section.normal);
         let scalars = [0, 1].map(|k| Scalars {
             focus_norm: foci[k].dot(&(&products * &foci[k])),
-            focus_ghost: pursuit.drafts[k].focus_ghost,
-            offset: pursuit.drafts[k].offset - normals[k].dot(&means),
-            eccentricity: pursuit.cross_hair.eccentricities[k],
+            focus_ghost: optimiser.sections[k].focus_ghost,
+            offset: optimiser.sections[k].offset - normals[k].dot(&means),
+            eccentricity: optimiser.cross_hair.eccentricities[k],
         });
         let mut kept = rows.iter().enumerate().peekable();
         let weights = members.into_iter().flatten().map(|row| {
             let weights = |(at, _)| [foci[0][at], normals[0][at], foci[1][at], normals[1][at]];
             kept.next_if(|(_, kept)| *kept == row).map_or([0.0; 4], weights)
         });
-        Ok((Duel { weights: weights.collect(), constants: Scalars::pack(scalars) }, summary))
+        Ok((BinaryModel { weights: weights.collect(), constants: Scalars::pack(scalars) }, summary))
     }
 }
 
@@ -101,33 +102,26 @@ fn without_duplicates(gram: &Products, train: &Subset, rows: &[usize]) -> Vec<us
 }
 
 impl GramLearner for ConicPaper {
-    type Rule = PaperRule;
+    type Scorer = PaperScorer;
     const MAX_ROWS: usize = 4000;
-    const MIN_CLASSES: usize = 2;
-
-    fn name(&self) -> &'static str {
-        NAME
-    }
 
     fn scaling(&self) -> Scaling {
         self.scaling.at_least_centre()
     }
 
-    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(PaperRule, Calibration)> {
-        let rule = self.fit_rule(gram, train)?;
-        let folds = if self.calibrate {
-            train.inner_folds(CALIBRATION_FOLDS, self.seed)
-        } else {
-            Vec::new()
-        };
+    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(PaperScorer, Calibration)> {
+        let scorer = self.fit_scorer(gram, train)?;
+        let folds = self.calibrate.then(|| train.inner_folds(CALIBRATION_FOLDS, self.seed));
+        let folds = folds.unwrap_or_default();
         let scores = folds.iter().map(|fold| {
             let rest = train.complement(fold);
-            let rule = self.fit_rule(&gram.select(&rest, &rest), &train.select(&rest))?;
-            Ok(rule.scores(&gram.select(&rest, fold)))
+            let scorer = self.fit_scorer(&gram.select(&rest, &rest), &train.select(&rest))?;
+            Ok(scorer.scores(&gram.select(&rest, fold)))
         });
         // A fold can be degenerate where the whole is not. The training rows then stand in.
-        let scores = scores.collect::<Result<Vec<_>>>().unwrap_or_default().concat();
-        let calibration = gram::calibrate(&rule, gram, train, &folds.concat(), scores);
-        Ok((rule, calibration))
+        let scores =
+            ok_unless_cancelled(scores.collect::<Result<Vec<_>>>())?.unwrap_or_default().concat();
+        let calibration = gram::calibrate(&scorer, gram, train, &folds.concat(), scores);
+        Ok((scorer, calibration))
     }
 }

@@ -29,8 +29,8 @@
 
 mod cross_hair;
 mod learner;
-mod pursuit;
-mod rule;
+mod optimiser;
+mod scorer;
 mod section;
 mod start;
 #[cfg(test)]
@@ -39,6 +39,7 @@ mod update;
 
 pub use cross_hair::CrossHair;
 pub use learner::ConicPaper;
-pub use rule::{FitSummary, PaperModel, PaperRule, sections};
+pub use optimiser::FitSummary;
+pub use scorer::{PaperModel, PaperScorer, sections};
 pub use section::ConicSection;
 pub use start::{Directrices, Normals};

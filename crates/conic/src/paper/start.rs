@@ -7,7 +7,7 @@ use chromarank_learn::maths::{add_to_diagonal, solve};
 use chromarank_learn::{Error, Result};
 use nalgebra::{DMatrix, DVector};
 
-use super::update::Draft;
+use super::update::DualSection;
 
 /// The first direction of the directrices' normals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,13 +29,13 @@ pub enum Directrices {
     Centre,
 }
 
-/// The two starting drafts for a centred Gram matrix and classes of 0 or 1, and `R`.
+/// The two starting sections for a centred Gram matrix and classes of 0 or 1, and `R`.
 pub(super) fn start(
     gram: &DMatrix<f64>,
     classes: &[usize],
     normals: Normals,
     directrices: Directrices,
-) -> Result<([Draft; 2], f64)> {
+) -> Result<([DualSection; 2], f64)> {
     let (count, trace) = (classes.len(), gram.trace());
     if trace <= 1e-20 {
         return Err(Error::Training("two classes consist of the same one row".into()));
@@ -56,18 +56,18 @@ pub(super) fn start(
         Normals::Means => axis.clone(),
         Normals::Fisher => unit(&ridge_solve(gram, trace / count as f64, difference)?),
     };
-    let radius = Draft::squared_radii(gram, &centre).max().sqrt();
+    let radius = DualSection::squared_radii(gram, &centre).max().sqrt();
     let along = gram * &normal;
     let at_centre = along.dot(&centre);
     let clearance = match directrices {
         Directrices::Outside => along.add_scalar(-at_centre).amax() + radius,
         Directrices::Centre => 0.0,
     };
-    let drafts = [1.0, -1.0].map(|side| {
+    let sections = [1.0, -1.0].map(|side| {
         let focus = &centre + &axis * (side * radius);
-        Draft::new(gram, focus, &normal * side, clearance - side * at_centre)
+        DualSection::new(gram, focus, &normal * side, clearance - side * at_centre)
     });
-    Ok((drafts, radius))
+    Ok((sections, radius))
 }
 
 /// `(G + ridge I)⁻¹ b`.

@@ -5,14 +5,9 @@ use nalgebra::{DMatrix, DVector};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::pursuit::Pursuit;
-use super::update::{Draft, Freedom};
-use super::{ConicPaper, Directrices, Normals};
-
-/// A start that makes many errors, so that there is something to update.
-fn poor_start() -> ConicPaper {
-    ConicPaper { normals: Normals::Means, directrices: Directrices::Centre, ..Default::default() }
-}
+use super::optimiser::Optimiser;
+use super::update::{Directions, DualSection};
+use super::{Directrices, Normals};
 
 /// Centred noise, one point a column. The last coordinate is zero, and serves as the ghost axis.
 fn points(count: usize, dimensions: usize, seed: u64) -> DMatrix<f64> {
@@ -22,18 +17,18 @@ fn points(count: usize, dimensions: usize, seed: u64) -> DMatrix<f64> {
     points.map_with_location(|row, _, value| value - mean[row]).insert_row(dimensions, 0.0)
 }
 
-/// A draft's focus and normal as explicit vectors.
-fn explicit(points: &DMatrix<f64>, draft: &Draft) -> [DVector<f64>; 2] {
-    let (mut focus, mut normal) = (points * &draft.focus, points * &draft.normal);
-    focus[points.nrows() - 1] = draft.focus_ghost;
-    normal[points.nrows() - 1] = draft.normal_ghost;
+/// A section's focus and normal as explicit vectors.
+fn explicit(points: &DMatrix<f64>, section: &DualSection) -> [DVector<f64>; 2] {
+    let (mut focus, mut normal) = (points * &section.focus, points * &section.normal);
+    focus[points.nrows() - 1] = section.focus_ghost;
+    normal[points.nrows() - 1] = section.normal_ghost;
     [focus, normal]
 }
 
 /// Each point's distance to the focus, and to the directrix.
-fn distances(points: &DMatrix<f64>, draft: &Draft) -> Vec<(f64, f64)> {
-    let [focus, normal] = explicit(points, draft);
-    points.column_iter().map(|x| ((x - &focus).norm(), draft.offset + x.dot(&normal))).collect()
+fn distances(points: &DMatrix<f64>, section: &DualSection) -> Vec<(f64, f64)> {
+    let [focus, normal] = explicit(points, section);
+    points.column_iter().map(|x| ((x - &focus).norm(), section.offset + x.dot(&normal))).collect()
 }
 
 /// A sphere within the subspace through its centre that is orthogonal to `normals`.
@@ -83,8 +78,9 @@ proptest! {
         let points = points(count, 14, seed);
         let gram = points.transpose() * &points;
         let classes: Vec<usize> = (0..count).map(|point| point % 2).collect();
-        let freedom = Freedom::new(&gram).unwrap();
-        let [mut conic, _] = Pursuit::start(&gram, &classes, &ConicPaper::default()).unwrap().drafts;
+        let directions = Directions::new(&gram).unwrap();
+        let start = Optimiser::start(&gram, &classes, Normals::Fisher, Directrices::Outside);
+        let [mut conic, _] = start.unwrap().sections;
         let x = |point: usize| -> DVector<f64> { points.column(point).into() };
         for (j, factor) in factors.into_iter().enumerate() {
             let others = || (0..count).filter(|&other| other != j);
@@ -92,7 +88,7 @@ proptest! {
             let space = NullSpace::of(others().map(|i| (x(i), before[i].0)));
             let (within, outside) = space.split(&(x(j) - &space.centre));
             let [least, most] = [-1.0, 1.0].map(|side| outside.hypot(within.norm() + side * space.radius));
-            conic.move_focus(&freedom, j, factor * conic.eccentricity(j), 1.0);
+            conic.move_focus(&directions, j, factor * conic.eccentricity(j), 1.0);
             let (radius, height) = distances(&points, &conic)[j];
             prop_assert!((radius - (factor * before[j].0).clamp(least, most)).abs() < 1e-5);
 
@@ -105,7 +101,7 @@ proptest! {
             let space = NullSpace::of([(x(0) * 0.0, 1.0)].into_iter().chain(planes));
             let middle = before[first].1 + space.centre.dot(&(x(j) - x(first)));
             let reach = space.radius * space.split(&(x(j) - x(first))).0.norm();
-            conic.move_directrix(&freedom, j, factor * conic.eccentricity(j));
+            conic.move_directrix(&directions, j, factor * conic.eccentricity(j));
             let after = distances(&points, &conic);
             prop_assert!((after[j].1 - (height / factor).clamp(middle - reach, middle + reach)).abs() < 1e-5);
             prop_assert!((explicit(&points, &conic)[1].norm() - 1.0).abs() < 1e-9);
@@ -121,18 +117,20 @@ proptest! {
         let points = points(count, dimensions, seed);
         let gram = points.transpose() * &points;
         let classes: Vec<usize> = (0..count).map(|point| point % 2).collect();
-        let freedom = Freedom::new(&gram).unwrap();
-        prop_assert!(freedom.movable.iter().all(|&movable| movable == (count <= dimensions + 1)));
-        let mut pursuit = Pursuit::start(&gram, &classes, &poor_start()).unwrap();
-        let eccentricities = |pursuit: &Pursuit| {
-            let all = pursuit.drafts.iter().flat_map(|conic| distances(&points, conic));
+        let directions = Directions::new(&gram).unwrap();
+        prop_assert!(directions.movable.iter().all(|&movable| movable == (count <= dimensions + 1)));
+        // This start makes many errors, so that there is something to update.
+        let mut optimiser =
+            Optimiser::start(&gram, &classes, Normals::Means, Directrices::Centre).unwrap();
+        let eccentricities = |optimiser: &Optimiser| {
+            let all = optimiser.sections.iter().flat_map(|conic| distances(&points, conic));
             all.map(|(radius, height)| radius / height).collect::<Vec<_>>()
         };
         for step in 0..8 {
-            let (before, wrong) = (eccentricities(&pursuit), pursuit.misclassified());
-            pursuit.step(&freedom, step);
-            prop_assert!(pursuit.misclassified().len() <= wrong.len());
-            for (at, (before, after)) in before.iter().zip(eccentricities(&pursuit)).enumerate() {
+            let (before, wrong) = (eccentricities(&optimiser), optimiser.misclassified());
+            optimiser.step(&directions, step);
+            prop_assert!(optimiser.misclassified().len() <= wrong.len());
+            for (at, (before, after)) in before.iter().zip(eccentricities(&optimiser)).enumerate() {
                 prop_assert!(wrong.contains(&(at % count)) || (after / before - 1.0).abs() < 1e-9);
             }
         }

@@ -22,13 +22,13 @@ use super::section::eccentricity;
 const MIN_MOVE: f64 = 1e-6;
 
 /// The directions in which points can be moved alone.
-pub(super) struct Freedom {
+pub(super) struct Directions {
     pseudo_inverse: DMatrix<f64>,
     /// False for a point in the affine hull of the others.
     pub(super) movable: Vec<bool>,
 }
 
-impl Freedom {
+impl Directions {
     pub(super) fn new(gram: &DMatrix<f64>) -> Result<Self> {
         let (values, mut vectors) = eigen(gram)?;
         let mean = 1.0 / gram.nrows() as f64;
@@ -47,7 +47,7 @@ impl Freedom {
 
 /// One class's focus and directrix, as weights on the centred rows that sum to zero.
 #[derive(Clone, Debug)]
-pub(super) struct Draft {
+pub(super) struct DualSection {
     pub(super) focus: DVector<f64>,
     pub(super) focus_ghost: f64,
     pub(super) normal: DVector<f64>,
@@ -59,7 +59,7 @@ pub(super) struct Draft {
     heights: DVector<f64>,
 }
 
-impl Draft {
+impl DualSection {
     pub(super) fn new(
         gram: &DMatrix<f64>,
         focus: DVector<f64>,
@@ -84,26 +84,31 @@ impl Draft {
     /// Brings a point's eccentricity as near to `target` as the focus can. True if it moved.
     pub(super) fn move_focus(
         &mut self,
-        freedom: &Freedom,
+        directions: &Directions,
         point: usize,
         target: f64,
         radius: f64,
     ) -> bool {
-        let t = freedom.height(point);
+        let t = directions.height(point);
         let along = t * (self.focus[point] + 1.0 / self.focus.len() as f64);
         let wanted = (target * self.heights[point]).max(0.0);
         let step = (self.squared_radii[point] - wanted * wanted) / (2.0 * t);
         let Some(step) = turn(along, &mut self.focus_ghost, step, MIN_MOVE * radius) else {
             return false;
         };
-        self.focus.axpy(step * t, &freedom.pseudo_inverse.column(point), 1.0);
+        self.focus.axpy(step * t, &directions.pseudo_inverse.column(point), 1.0);
         self.squared_radii[point] -= 2.0 * t * step;
         true
     }
 
     /// Brings a point's eccentricity as near to `target` as the directrix can. True if it moved.
-    pub(super) fn move_directrix(&mut self, freedom: &Freedom, point: usize, target: f64) -> bool {
-        let (t, height) = (freedom.height(point), self.heights[point]);
+    pub(super) fn move_directrix(
+        &mut self,
+        directions: &Directions,
+        point: usize,
+        target: f64,
+    ) -> bool {
+        let (t, height) = (directions.height(point), self.heights[point]);
         // A target of the other sign lies beyond zero, which is approached by backing away.
         let wanted = match target * height > 0.0 {
             true => self.squared_radii[point].max(0.0).sqrt() / target,
@@ -113,7 +118,7 @@ impl Draft {
         let Some(step) = turn(along, &mut self.normal_ghost, step, MIN_MOVE) else {
             return false;
         };
-        self.normal.axpy(step * t, &freedom.pseudo_inverse.column(point), 1.0);
+        self.normal.axpy(step * t, &directions.pseudo_inverse.column(point), 1.0);
         self.offset += step * t / self.normal.len() as f64;
         self.heights[point] += step * t;
         true

@@ -17,28 +17,29 @@
 
 use std::ops::Range;
 
-use chromarank_learn::Result;
 use chromarank_learn::gram::Products;
 use chromarank_learn::maths::{
     add_product, add_to_diagonal, cholesky, inverse, product, solve_lower,
 };
+use chromarank_learn::{Result, Subset};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use super::Cell;
+use super::Hyperparameters;
 use super::metric::{Affine, Metric};
 
 /// `H` for one kernel and one `λ`.
-pub(super) struct System<'a> {
-    pub(super) members: &'a [Vec<usize>],
+pub(super) struct System {
+    /// The rows of each class.
+    pub(super) members: Vec<Vec<usize>>,
     pub(super) lambda: f64,
     pub(super) inverse: DMatrix<f64>,
 }
 
-impl<'a> System<'a> {
-    /// `members` lists the rows of each class.
-    pub(super) fn new(gram: &DMatrix<f64>, members: &'a [Vec<usize>], lambda: f64) -> Result<Self> {
-        let (rows, classes) = (gram.nrows(), members.len());
+impl System {
+    pub(super) fn new(gram: &DMatrix<f64>, train: &Subset, lambda: f64) -> Result<Self> {
+        train.check_cancelled()?;
+        let (rows, classes, members) = (gram.nrows(), train.class_count(), train.members());
         // `H` is `P = (G + λI)⁻¹`, padded with zeros, less `U (Y'PY)⁻¹ U'` with `U = [PY; -I]`.
         let order = rows + classes;
         let mut padded = Vec::with_capacity(order * order);
@@ -51,17 +52,21 @@ impl<'a> System<'a> {
         add_to_diagonal(&mut padded, lambda);
         let mut whole = inverse(padded)?;
         whole.columns_mut(rows, classes).fill(0.0);
-        let mut sums = class_sums(&whole, members);
-        let corner = inverse(class_sums(&sums.rows(0, rows).transpose(), members))?;
+        let mut sums = class_sums(&whole, &members);
+        let corner = inverse(class_sums(&sums.rows(0, rows).transpose(), &members))?;
         sums.rows_mut(rows, classes).fill_diagonal(-1.0);
         add_product(&mut whole, &product(&sums, &-corner), &sums);
         Ok(Self { members, lambda, inverse: whole })
     }
 
-    /// The system for a cell, from the rows' plain inner products.
-    pub(super) fn of_cell(gram: &Products, members: &'a [Vec<usize>], cell: Cell) -> Result<Self> {
-        let gram = gram.through(cell.kernel);
-        Self::new(&gram.values, members, cell.ridge * gram.variance())
+    /// The system for a setting, from the rows' plain inner products.
+    pub(super) fn of_setting(
+        gram: &Products,
+        train: &Subset,
+        setting: Hyperparameters,
+    ) -> Result<Self> {
+        let gram = gram.through(setting.kernel);
+        Self::new(&gram.values, train, setting.ridge * gram.variance())
     }
 
     pub(super) fn rows(&self) -> usize {

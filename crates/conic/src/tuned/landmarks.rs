@@ -23,7 +23,7 @@ use chromarank_learn::{Kernel, Result, Scaler, Subset};
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
-use super::Cell;
+use super::Hyperparameters;
 use super::metric::{Affine, Metric};
 
 /// Rows whose kernel values are held at once.
@@ -38,6 +38,7 @@ const JITTER: f64 = 1e-4;
 /// The rows, or unit vectors, in whose span the distances are computed.
 pub(super) struct Landmarks {
     pub(super) basis: Basis<f32>,
+    setting: Hyperparameters,
     /// `K`.
     gram: DMatrix<f64>,
     /// For each class, the landmarks that describe its shape.
@@ -46,49 +47,59 @@ pub(super) struct Landmarks {
 
 impl Landmarks {
     /// The unit vectors, if they give the exact solution in less room than that many rows would.
-    pub(super) fn axes(scaler: &Scaler, classes: usize, cell: Cell, rows: usize) -> Option<Self> {
-        let (columns, shapes) = (scaler.columns(), if cell.alpha > 0.0 { classes } else { 1 });
-        (cell.kernel == Kernel::Linear && shapes * columns * columns <= rows * rows).then(|| Self {
+    pub(super) fn axes(
+        scaler: &Scaler,
+        train: &Subset,
+        setting: Hyperparameters,
+        rows: usize,
+    ) -> Option<Self> {
+        let (columns, classes) = (scaler.columns(), train.class_count());
+        let shapes = if setting.alpha > 0.0 { classes } else { 1 };
+        let suffice = setting.kernel == Kernel::Linear && shapes * columns * columns <= rows * rows;
+        suffice.then(|| Self {
             basis: Basis::axes(scaler.clone()),
+            setting,
             gram: DMatrix::identity(columns, columns),
             of_class: vec![0..columns; classes],
         })
     }
 
     /// At most about `limit` landmarks for these rows.
-    pub(super) fn new(scaler: Scaler, train: &Subset, cell: Cell, limit: usize, seed: u64) -> Self {
-        let classes = train.class_count();
-        if let Some(axes) = Self::axes(&scaler, classes, cell, limit) {
-            return axes;
+    pub(super) fn new(
+        scaler: Scaler,
+        train: &Subset,
+        setting: Hyperparameters,
+        limit: usize,
+        seed: u64,
+    ) -> Result<Self> {
+        if let Some(axes) = Self::axes(&scaler, train, setting, limit) {
+            return Ok(axes);
         }
         let mut rows = train.sample(limit, seed);
         rows.sort_by_key(|&row| train.classes()[row]);
         let chosen = train.select(&rows);
         let first = |class: usize| chosen.classes().partition_point(|&other| other < class);
-        let mut gram =
-            Products::gram::<f64>(&scaler, chosen.rows()).into_kernel(cell.kernel).values;
+        let mut gram = Products::gram::<f64>(&scaler, &chosen)?.into_kernel(setting.kernel).values;
         let jitter = JITTER * gram.diagonal().mean();
         add_to_diagonal(&mut gram, jitter);
-        let of_class = (0..classes).map(|class| first(class)..first(class + 1)).collect();
-        Self { basis: Basis::new(scaler, chosen.rows()), gram, of_class }
+        let of_class = (0..train.class_count()).map(|k| first(k)..first(k + 1)).collect();
+        Ok(Self { basis: Basis::new(scaler, chosen.rows()), setting, gram, of_class })
     }
 
     /// Solves for the distances in one pass over the rows.
-    pub(super) fn metric(&self, train: &Subset, cell: Cell, lambda: f64) -> Result<Metric> {
+    pub(super) fn metric(&self, train: &Subset, lambda: f64) -> Result<Metric> {
         let mut system = &self.gram * lambda;
         let (mut means, mut factors) = (Vec::new(), Vec::new());
         for (members, own) in train.members().iter().zip(&self.of_class) {
-            let own = if cell.alpha > 0.0 { own.clone() } else { 0..0 };
+            let own = if self.setting.alpha > 0.0 { own.clone() } else { 0..0 };
             let mut columns = DMatrix::zeros(own.len(), self.basis.rows());
-            means.push(self.stream(train.select(members).rows(), cell.kernel, |deviations| {
+            means.push(self.stream(&train.select(members), |deviations| {
                 add_outer_products(&mut system, deviations);
                 if !own.is_empty() {
-                    columns += product(
-                        &deviations.rows_range(own.clone()).into(),
-                        &deviations.transpose(),
-                    );
+                    let own_rows = deviations.rows_range(own.clone()).into();
+                    columns += product(&own_rows, &deviations.transpose());
                 }
-            }));
+            })?);
             if !own.is_empty() {
                 factors.push(factor(columns, own)?);
             }
@@ -98,8 +109,9 @@ impl Landmarks {
         let pulls = product(&weights, &means);
         let offsets =
             means.column_iter().zip(pulls.column_iter()).map(|(m, b)| -m.dot(&b)).collect();
-        let softness = lambda / (cell.alpha * means.ncols() as f64);
+        let softness = lambda / (self.setting.alpha * means.ncols() as f64);
         let shape = |(factor, mean): (DMatrix<f64>, _)| {
+            train.check_cancelled()?;
             let weighted = product(&weights, &factor);
             let mut core = transposed_product(&factor, &weighted);
             add_to_diagonal(&mut core, softness);
@@ -109,6 +121,7 @@ impl Landmarks {
         };
         let shapes =
             factors.into_iter().zip(means.column_iter()).map(shape).collect::<Result<_>>()?;
+        train.check_cancelled()?;
         Ok(Metric {
             shared: inverse(self.gram.clone())? - weights,
             foci: Affine { weights: pulls, offsets },
@@ -118,21 +131,16 @@ impl Landmarks {
 
     /// Returns the rows' mean kernel values, and gives `add` blocks `D` whose `D D'` sum to their
     /// scatter. Each block is centred on itself, with one more column for the shift of the mean.
-    fn stream(
-        &self,
-        rows: &[&[f64]],
-        kernel: Kernel,
-        mut add: impl FnMut(&DMatrix<f64>),
-    ) -> DVector<f64> {
+    fn stream(&self, train: &Subset, mut add: impl FnMut(&DMatrix<f64>)) -> Result<DVector<f64>> {
         let height = self.basis.rows();
         let (mut mean, mut seen) = (DVector::zeros(height), 0.0);
-        for block in rows.chunks(BLOCK_ROWS) {
+        for block in train.rows().chunks(BLOCK_ROWS) {
+            train.check_cancelled()?;
             let mut values = DMatrix::zeros(height, block.len() + 1);
             let tasks = values.as_mut_slice().par_chunks_mut(height * TASK_ROWS);
             tasks.zip(block.par_chunks(TASK_ROWS)).for_each(|(values, rows)| {
-                let products = self.basis.products(rows);
-                values[..height * rows.len()]
-                    .copy_from_slice(products.into_kernel(kernel).values.as_slice());
+                let products = self.basis.products(rows).into_kernel(self.setting.kernel);
+                values[..height * rows.len()].copy_from_slice(products.values.as_slice());
             });
             let count = block.len() as f64;
             let own_mean = values.column_sum() / count;
@@ -143,7 +151,7 @@ impl Landmarks {
             mean += shift * (count / seen);
             add(&values);
         }
-        mean
+        Ok(mean)
     }
 }
 

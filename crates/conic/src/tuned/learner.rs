@@ -1,16 +1,15 @@
 //! The settings of `conic`, and the choice between its exact and its many-rows solution.
 
-use chromarank_learn::gram::{self, Basis, GramLearner, Model, Products};
+use chromarank_learn::gram::{self, Basis, GramLearner, GramModel, Products};
 use chromarank_learn::{Calibration, Error, KernelKind, Result, Scaler, Scaling, Subset};
 
 use super::exact::System;
 use super::landmarks::Landmarks;
 use super::leave_out::LeaveOut;
-use super::rule::NAME;
 use super::weighting::Weighting;
-use super::{Cell, ConicModel, ConicRule, search};
+use super::{ConicModel, ConicScorer, Hyperparameters, search};
 
-/// The search for a cell sees at most this many rows.
+/// Tuning sees at most this many rows.
 const TUNING_ROWS: usize = 1000;
 
 /// About this many rows are held back to calibrate a model of many rows.
@@ -29,9 +28,9 @@ pub struct Conic {
     pub kernel: Option<KernelKind>,
     /// The setting that tuning starts from, and leaves only for a clear gain. By default a linear
     /// kernel with a ridge of 0.3, which suits tables of few rows.
-    pub start: Option<Cell>,
+    pub start: Option<Hyperparameters>,
     /// A setting to use as it is, in place of tuning.
-    pub cell: Option<Cell>,
+    pub fixed: Option<Hyperparameters>,
     /// The seed of inner folds and samples.
     pub seed: u64,
 }
@@ -43,24 +42,25 @@ impl Conic {
             return self.train_on_landmarks(train, Self::MAX_ROWS);
         }
         let plain = self.scaler(train)?;
-        let weighting = self.weighting(&plain, train);
+        let weighting = self.weighting(&plain, train)?;
         let scaler = weighting.as_ref().map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
-        let gram = Products::gram::<f64>(&scaler, train.rows());
-        let (cell, members) = (self.cell_for(&gram, train)?, train.members());
-        let system = System::of_cell(&gram, &members, cell)?;
+        let gram = Products::gram::<f64>(&scaler, train)?;
+        let setting = self.setting_for(&gram, train)?;
+        let system = System::of_setting(&gram, train, setting)?;
         drop(gram);
         let left_out = match weighting {
-            None => LeaveOut::new(train).run(&system, cell.alpha)?,
+            None => LeaveOut::new(train).run(&system, setting.alpha)?,
             // The weights have seen every label, so the closed form would be optimistic.
-            Some(weighting) => weighting.left_out(&plain, train, cell)?,
+            Some(weighting) => weighting.left_out(&plain, train, setting)?,
         };
-        let (metric, basis) =
-            match Landmarks::axes(&scaler, members.len(), cell, train.rows().len() / 4) {
-                Some(axes) => (axes.metric(train, cell, system.lambda)?, axes.basis),
-                None => (system.metric(cell.alpha)?, Basis::new(scaler, train.rows())),
-            };
-        let (rule, calibration) = ConicRule::new(cell, metric).calibrated(&left_out);
-        Ok(Model::new(basis, rule, calibration))
+        let (metric, basis) = match Landmarks::axes(&scaler, train, setting, train.rows().len() / 4)
+        {
+            Some(axes) => (axes.metric(train, system.lambda)?, axes.basis),
+            None => (system.metric(setting.alpha)?, Basis::new(scaler, train.rows())),
+        };
+        let (scorer, calibration) =
+            ConicScorer::new(setting, metric, &left_out).calibrated(&left_out);
+        Ok(GramModel::new(basis, scorer, calibration, train))
     }
 
     /// Trains as for many rows, with about this many landmarks, up to 4,000.
@@ -74,28 +74,27 @@ impl Conic {
         let rest = train.select(&train.complement(&held_back));
 
         let scaler =
-            self.weighting(&plain, &rest).map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
+            self.weighting(&plain, &rest)?.map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
         let sample = rest.select(&rest.sample(TUNING_ROWS, self.seed));
-        let gram = Products::gram::<f64>(&scaler, sample.rows());
-        let cell = self.cell_for(&gram, &sample)?;
-        let lambda = cell.ridge * gram.through(cell.kernel).variance();
+        let gram = Products::gram::<f64>(&scaler, &sample)?;
+        let setting = self.setting_for(&gram, &sample)?;
+        let lambda = setting.ridge * gram.through(setting.kernel).variance();
         let landmarks =
-            Landmarks::new(scaler, &rest, cell, landmarks.min(Self::MAX_ROWS), self.seed);
+            Landmarks::new(scaler, &rest, setting, landmarks.min(Self::MAX_ROWS), self.seed)?;
         // The few rows held back cannot give both each class's spread and an honest threshold.
         let spreads = LeaveOut::new(&sample)
-            .run(&System::of_cell(&gram, &sample.members(), cell)?, cell.alpha)?;
-        let rule =
-            ConicRule::new(cell, landmarks.metric(&rest, cell, lambda)?).with_typical(&spreads);
+            .run(&System::of_setting(&gram, &sample, setting)?, setting.alpha)?;
+        let scorer = ConicScorer::new(setting, landmarks.metric(&rest, lambda)?, &spreads);
 
-        let judges = train.select(&held_back);
-        let judges = judges.select(&judges.sample(2 * CALIBRATION_ROWS, self.seed));
-        let squares = rule.squared_distances(&landmarks.basis.products(judges.rows()));
-        let (mut rule, calibration) = rule.judged(&judges.label(squares));
+        let held_out = train.select(&held_back);
+        let held_out = held_out.select(&held_out.sample(2 * CALIBRATION_ROWS, self.seed));
+        let squares = scorer.squared_distances(&landmarks.basis.products(held_out.rows()));
+        let (mut scorer, calibration) = scorer.calibrated(&held_out.label(squares));
         if held_back.len() > rows / 10 {
             // The groups are so large that the model would miss the ones held back.
-            rule.metric = landmarks.metric(train, cell, lambda)?;
+            scorer.metric = landmarks.metric(train, lambda)?;
         }
-        Ok(Model::new(landmarks.basis, rule, calibration))
+        Ok(GramModel::new(landmarks.basis, scorer, calibration, train))
     }
 
     /// The rows that can be left out, each with its squared distances to all classes when its unit
@@ -103,31 +102,31 @@ impl Conic {
     /// Columns are not weighted.
     pub fn left_out_distances(&self, train: &Subset) -> Result<Vec<(usize, Vec<f64>)>> {
         gram::expect_trainable(self, train)?;
-        let gram = Products::gram::<f64>(&self.scaler(train)?, train.rows());
-        let (cell, members) = (self.cell_for(&gram, train)?, train.members());
+        let gram = Products::gram::<f64>(&self.scaler(train)?, train)?;
+        let setting = self.setting_for(&gram, train)?;
         let leave_out = LeaveOut::new(train);
-        let squares = leave_out.run(&System::of_cell(&gram, &members, cell)?, cell.alpha)?;
+        let squares = leave_out.run(&System::of_setting(&gram, train, setting)?, setting.alpha)?;
         Ok(leave_out.scored_rows().into_iter().zip(squares.into_iter().map(|row| row.0)).collect())
     }
 
     fn scaler(&self, train: &Subset) -> Result<Scaler> {
         train.expect_classes(Self::MIN_CLASSES)?;
         expect_few_classes(train)?;
-        Scaler::fit(self.scaling(), train).normalised()
+        Scaler::fit(self.scaling(), train)?.normalised()
     }
 
     /// Columns that are only centred keep the weights that the caller gave them.
-    fn weighting(&self, scaler: &Scaler, train: &Subset) -> Option<Weighting> {
-        let tunes = self.cell.is_none() && self.scaling() != Scaling::Centre;
-        tunes.then(|| Weighting::if_helpful(scaler, train, self.seed)).flatten()
+    fn weighting(&self, scaler: &Scaler, train: &Subset) -> Result<Option<Weighting>> {
+        let tunes = self.fixed.is_none() && self.scaling() != Scaling::Centre;
+        if tunes { Weighting::if_helpful(scaler, train, self.seed) } else { Ok(None) }
     }
 
-    fn cell_for(&self, gram: &Products, train: &Subset) -> Result<Cell> {
+    fn setting_for(&self, gram: &Products, train: &Subset) -> Result<Hyperparameters> {
         let choose = |gram: &Products, train: &Subset| {
-            search::choose(gram, train, self.kernel, self.start.unwrap_or(Cell::PLAIN))
+            search::choose(gram, train, self.kernel, self.start.unwrap_or(Hyperparameters::PLAIN))
         };
-        match self.cell {
-            Some(cell) => Ok(cell),
+        match self.fixed {
+            Some(setting) => Ok(setting),
             None if train.rows().len() <= TUNING_ROWS => choose(gram, train),
             None => {
                 let rows = train.sample(TUNING_ROWS, self.seed);
@@ -138,31 +137,25 @@ impl Conic {
 }
 
 fn expect_few_classes(train: &Subset) -> Result<()> {
-    match train.class_count() {
-        ..=MAX_CLASSES => Ok(()),
-        found => Err(Error::Limit { subject: NAME, what: "classes", limit: MAX_CLASSES, found }),
-    }
+    Error::expect_at_most("conic", "classes", MAX_CLASSES, train.class_count())
 }
 
 impl GramLearner for Conic {
-    type Rule = ConicRule;
+    type Scorer = ConicScorer;
     const MAX_ROWS: usize = 4000;
     const MIN_CLASSES: usize = 1;
-
-    fn name(&self) -> &'static str {
-        NAME
-    }
 
     fn scaling(&self) -> Scaling {
         self.scaling.at_least_centre()
     }
 
-    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(ConicRule, Calibration)> {
+    fn fit_gram(&self, gram: &Products, train: &Subset) -> Result<(ConicScorer, Calibration)> {
         expect_few_classes(train)?;
-        let (cell, members) = (self.cell_for(gram, train)?, train.members());
-        let (system, leave_out) = (System::of_cell(gram, &members, cell)?, LeaveOut::new(train));
-        let left_out = leave_out.run(&system, cell.alpha)?;
-        Ok(ConicRule::new(cell, system.metric(cell.alpha)?).calibrated(&left_out))
+        let setting = self.setting_for(gram, train)?;
+        let system = System::of_setting(gram, train, setting)?;
+        let left_out = LeaveOut::new(train).run(&system, setting.alpha)?;
+        Ok(ConicScorer::new(setting, system.metric(setting.alpha)?, &left_out)
+            .calibrated(&left_out))
     }
 
     fn fit_model(&self, train: &Subset) -> Result<ConicModel> {

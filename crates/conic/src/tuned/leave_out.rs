@@ -29,7 +29,7 @@ pub(super) struct LeaveOut<'a> {
 
 impl<'a> LeaveOut<'a> {
     pub(super) fn new(train: &'a Subset<'a>) -> Self {
-        Self { train, sets: train.leave_outs() }
+        Self { train, sets: train.leave_out_sets() }
     }
 
     /// The rows that get distances, in the order that they get them.
@@ -48,6 +48,7 @@ impl<'a> LeaveOut<'a> {
         let largest = self.sets.iter().map(Vec::len).fold(CLASSES_A_SWEEP, usize::max);
         let together = if alpha > 0.0 { 1 } else { largest };
         let sweep_all = |classes: &[usize]| {
+            self.train.check_cancelled()?;
             let shape = match alpha > 0.0 {
                 true => system.shape(classes[0], alpha)?,
                 false => DMatrix::zeros(0, 0),
@@ -73,7 +74,7 @@ impl<'a> LeaveOut<'a> {
 
 /// `H_k`, and room to sweep a part of it.
 struct Sweep<'a> {
-    system: &'a System<'a>,
+    system: &'a System,
     shape: DMatrix<f64>,
     own_lambda: f64,
     /// The rows of `H_k` that make up the part: a set, the classes asked for, the set's classes.

@@ -10,8 +10,8 @@
 //! d_k(x)² = λ (x - mu_k)' (S + A S_k + λ I)⁻¹ (x - mu_k)                           (1)
 //! ```
 //!
-//! and the nearest class wins. The kernel, `λ` and `alpha` make up a [`Cell`] of a grid, which is
-//! chosen by leaving out each unit in turn, in closed form.
+//! and the nearest class wins. The kernel, `λ` and `alpha` are its [`Hyperparameters`], which
+//! are chosen by leaving out each unit in turn, in closed form.
 //!
 //! Unless the scaling is `none` or `centre`, columns are first weighted by how well each one
 //! separates the classes, if inner folds show that this helps.
@@ -27,17 +27,17 @@
 //! Past 4,000 rows, (1) is solved in the span of 4,000 landmark rows, or on the columns
 //! themselves if they are fewer. Time is then linear in the rows, and memory does not grow.
 
-mod cell;
 mod exact;
+mod hyperparameters;
 mod landmarks;
 mod learner;
 mod leave_out;
 mod loss;
 mod metric;
-mod rule;
+mod scorer;
 mod search;
 mod weighting;
 
-pub use cell::Cell;
+pub use hyperparameters::Hyperparameters;
 pub use learner::Conic;
-pub use rule::{ConicModel, ConicRule};
+pub use scorer::{ConicModel, ConicScorer};

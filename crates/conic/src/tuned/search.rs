@@ -1,14 +1,14 @@
-//! Chooses a cell by its left-out loss.
+//! Chooses hyperparameters by their left-out loss.
 //!
 //! Each ridge costs a matrix inverse, so the search walks downhill instead of filling the grid:
 //! for each kernel it steps along the ridges from the last kernel's best, and tries shapes for
-//! each class where it stops. With few rows the least loss is mostly luck, so the first cell, and
-//! then the best ridge for it, give way only to a clear gain.
+//! each class where it stops. With few rows the least loss is mostly luck, so the first setting,
+//! and then the best ridge for it, give way only to a clear gain.
 
 use chromarank_learn::gram::Products;
 use chromarank_learn::{Kernel, KernelKind, Result, Subset};
 
-use super::Cell;
+use super::Hyperparameters;
 use super::exact::System;
 use super::leave_out::LeaveOut;
 use super::loss::Loss;
@@ -22,34 +22,34 @@ const DEGREES: [u8; 2] = [2, 3];
 const MAX_SWEEP_COST: usize = 1 << 30;
 
 struct Trial {
-    cell: Cell,
+    setting: Hyperparameters,
     loss: Loss,
 }
 
 struct Search<'a> {
     gram: &'a Products,
-    members: &'a [Vec<usize>],
+    train: &'a Subset<'a>,
     leave_out: LeaveOut<'a>,
     /// The index of the ridge at which the last walk stopped.
     ridge: usize,
     trials: Vec<Trial>,
 }
 
-/// The best cell for a Gram matrix, among kernels of one kind or else linear and RBF ones.
+/// The best setting for a Gram matrix, among kernels of one kind or else linear and RBF ones.
 pub(super) fn choose(
     gram: &Products,
     train: &Subset,
     kind: Option<KernelKind>,
-    start: Cell,
-) -> Result<Cell> {
-    let (kernels, leave_out, members) =
-        (kernels(kind, start.kernel), LeaveOut::new(train), &train.members());
-    if members.len() < 2 || leave_out.scored_rows().len() < 2 {
+    start: Hyperparameters,
+) -> Result<Hyperparameters> {
+    let (kernels, leave_out) = (kernels(kind, start.kernel), LeaveOut::new(train));
+    if train.class_count() < 2 || leave_out.scored_rows().len() < 2 {
         // With nothing to tune on, the most cautious setting is the safest.
-        return Ok(Cell { kernel: kind.map_or(Kernel::Linear, |_| kernels[0]), ..Cell::PLAIN });
+        let kernel = kind.map_or(Kernel::Linear, |_| kernels[0]);
+        return Ok(Hyperparameters { kernel, ..Hyperparameters::PLAIN });
     }
     let ridge = RIDGES.iter().position(|&ridge| ridge <= start.ridge).unwrap_or(RIDGES.len() - 1);
-    let mut search = Search { gram, members, leave_out, ridge, trials: Vec::new() };
+    let mut search = Search { gram, train, leave_out, ridge, trials: Vec::new() };
     let mut previous = f64::INFINITY;
     for (at, &kernel) in kernels.iter().enumerate() {
         let least = search.walk(kernel)?;
@@ -60,21 +60,22 @@ pub(super) fn choose(
         previous = least;
     }
     let trials = &search.trials;
-    let is_plain = |trial: &&Trial| trial.cell.kernel == kernels[0] && trial.cell.alpha == 0.0;
-    let holder = succeed(&trials[0], trials.iter().filter(is_plain));
-    let winner = succeed(holder, trials.iter());
-    Ok(winner.cell)
+    let is_plain =
+        |trial: &&Trial| trial.setting.kernel == kernels[0] && trial.setting.alpha == 0.0;
+    let current = clear_winner(&trials[0], trials.iter().filter(is_plain));
+    Ok(clear_winner(current, trials.iter()).setting)
 }
 
 impl Search<'_> {
     /// Tries one kernel, and returns its least loss.
     fn walk(&mut self, kernel: Kernel) -> Result<f64> {
-        let (gram, members) = (self.gram.through(kernel), self.members);
+        let (gram, train) = (self.gram.through(kernel), self.train);
         let variance = gram.variance();
-        let system_at = |ridge: usize| System::new(&gram.values, members, RIDGES[ridge] * variance);
-        let cell_at = |ridge: usize, alpha| Cell { kernel, ridge: RIDGES[ridge], alpha };
+        let system_at = |ridge: usize| System::new(&gram.values, train, RIDGES[ridge] * variance);
+        let setting_at =
+            |ridge: usize, alpha| Hyperparameters { kernel, ridge: RIDGES[ridge], alpha };
         let (first, mut system) = (self.ridge, system_at(self.ridge)?);
-        let mut least = self.try_cell(&system, cell_at(first, 0.0))?;
+        let mut least = self.try_setting(&system, setting_at(first, 0.0))?;
         if self.is_faultless() {
             return Ok(least);
         }
@@ -83,7 +84,7 @@ impl Search<'_> {
         for direction in [smaller, larger] {
             for ridge in direction {
                 let next = system_at(ridge)?;
-                let loss = self.try_cell(&next, cell_at(ridge, 0.0))?;
+                let loss = self.try_setting(&next, setting_at(ridge, 0.0))?;
                 if loss >= least {
                     break;
                 }
@@ -93,9 +94,9 @@ impl Search<'_> {
                 break;
             }
         }
-        if self.leave_out.cost() * members.len() <= MAX_SWEEP_COST {
+        if self.leave_out.cost() * train.class_count() <= MAX_SWEEP_COST {
             for alpha in ALPHAS {
-                let loss = self.try_cell(&system, cell_at(self.ridge, alpha))?;
+                let loss = self.try_setting(&system, setting_at(self.ridge, alpha))?;
                 if loss >= least {
                     break;
                 }
@@ -105,15 +106,15 @@ impl Search<'_> {
         Ok(least)
     }
 
-    /// Whether the first cell makes no errors, so that nothing can replace it.
+    /// Whether the first setting makes no errors, so that nothing can replace it.
     fn is_faultless(&self) -> bool {
         self.trials[0].loss.errors == 0
     }
 
-    fn try_cell(&mut self, system: &System, cell: Cell) -> Result<f64> {
-        let loss = Loss::new(&self.leave_out.run(system, cell.alpha)?);
+    fn try_setting(&mut self, system: &System, setting: Hyperparameters) -> Result<f64> {
+        let loss = Loss::new(&self.leave_out.run(system, setting.alpha)?);
         let mean = loss.mean;
-        self.trials.push(Trial { cell, loss });
+        self.trials.push(Trial { setting, loss });
         Ok(mean)
     }
 }
@@ -134,10 +135,10 @@ fn kernels(kind: Option<KernelKind>, first: Kernel) -> Vec<Kernel> {
     kernels
 }
 
-/// The best of the rivals if it clearly beats the holder.
-fn succeed<'a>(holder: &'a Trial, rivals: impl Iterator<Item = &'a Trial>) -> &'a Trial {
+/// The best of the rivals if it clearly beats the current choice, or else that choice.
+fn clear_winner<'a>(current: &'a Trial, rivals: impl Iterator<Item = &'a Trial>) -> &'a Trial {
     // A narrow kernel makes all margins alike, which lowers the smoothed loss even as errors grow.
-    let rivals = rivals.filter(|rival| rival.loss.errs_clearly_less(&holder.loss));
+    let rivals = rivals.filter(|rival| rival.loss.errs_clearly_less(&current.loss));
     let best = rivals.min_by(|a, b| a.loss.mean.total_cmp(&b.loss.mean));
-    best.filter(|best| best.loss.clearly_beats(&holder.loss)).unwrap_or(holder)
+    best.filter(|best| best.loss.clearly_beats(&current.loss)).unwrap_or(current)
 }

@@ -7,9 +7,9 @@
 
 use chromarank_learn::gram::Products;
 use chromarank_learn::maths::Real;
-use chromarank_learn::{Result, Scaler, Subset};
+use chromarank_learn::{Result, Scaler, Subset, ok_unless_cancelled};
 
-use super::Cell;
+use super::Hyperparameters;
 use super::exact::System;
 use super::loss::{LeftOut, Loss};
 
@@ -28,31 +28,28 @@ const WITHIN_FLOOR: f64 = 1e-3;
 pub(super) struct Weighting {
     weights: Vec<f64>,
     seed: u64,
-    /// The plain cell's left-out distances, if the trial was on all rows.
+    /// The plain setting's left-out distances, if the trial was on all rows.
     trial: Option<LeftOut>,
 }
 
 impl Weighting {
-    pub(super) fn if_helpful(scaler: &Scaler, train: &Subset, seed: u64) -> Option<Self> {
+    pub(super) fn if_helpful(scaler: &Scaler, train: &Subset, seed: u64) -> Result<Option<Self>> {
         if train.class_count() < 2 || train.columns() < 2 {
-            return None;
+            return Ok(None);
         }
         let sample = train.select(&train.sample(TRIAL_ROWS.max(4 * train.class_count()), seed));
         let folds = Folds::new(scaler, &sample, seed);
-        let gram = folds.gram(&vec![1.0; train.columns()]);
         // A fold too degenerate to fit is no evidence for weights.
-        let plain = folds.left_out(Cell::PLAIN, |_| gram.clone()).ok()?;
-        let weighted = folds.left_out_weighted(Cell::PLAIN).ok()?;
-        (Loss::new(&weighted).mean < Loss::new(&plain).mean).then(|| {
-            let mut sums = Sums::new(train);
-            let mut scaled = vec![0.0; train.columns()];
-            for (row, &class) in train.rows().iter().zip(train.classes()) {
-                scaler.scale(row, 0, &mut scaled);
-                sums.add(&scaled, class);
-            }
-            let trial = (sample.rows().len() == train.rows().len()).then_some(weighted);
-            Self { weights: sums.weights(), seed, trial }
-        })
+        let Some(weighted) = ok_unless_cancelled(folds.left_out_if_better())?.flatten() else {
+            return Ok(None);
+        };
+        let (mut sums, mut scaled) = (Sums::new(train), vec![0.0; train.columns()]);
+        for (row, &class) in train.rows().iter().zip(train.classes()) {
+            scaler.scale(row, 0, &mut scaled);
+            sums.add(&scaled, class);
+        }
+        let trial = (sample.rows().len() == train.rows().len()).then_some(weighted);
+        Ok(Some(Self { weights: sums.weights(), seed, trial }))
     }
 
     pub(super) fn apply(&self, scaler: &Scaler) -> Result<Scaler> {
@@ -60,20 +57,21 @@ impl Weighting {
     }
 
     /// Distances on inner folds of the rows that the weights were found for.
-    pub(super) fn left_out(self, scaler: &Scaler, train: &Subset, cell: Cell) -> Result<LeftOut> {
-        match self.trial {
-            Some(trial) if cell == Cell::PLAIN => Ok(trial),
-            _ => {
-                let mut folds = Folds::new(scaler, train, self.seed);
-                let (in_all, in_each) = CALIBRATION_ROWS;
-                let smallest = train.members().iter().map(Vec::len).min().unwrap_or(1);
-                let needed = |wanted: usize, rows: usize| (wanted * FOLDS).div_ceil(rows);
-                folds
-                    .held_out
-                    .truncate(needed(in_all, train.rows().len()).max(needed(in_each, smallest)));
-                folds.left_out_weighted(cell)
-            }
+    pub(super) fn left_out(
+        self,
+        scaler: &Scaler,
+        train: &Subset,
+        setting: Hyperparameters,
+    ) -> Result<LeftOut> {
+        if let Some(trial) = self.trial.filter(|_| setting == Hyperparameters::PLAIN) {
+            return Ok(trial);
         }
+        let mut folds = Folds::new(scaler, train, self.seed);
+        let (in_all, in_each) = CALIBRATION_ROWS;
+        let smallest = train.members().iter().map(Vec::len).min().unwrap_or(1);
+        let needed = |wanted: usize, rows: usize| (wanted * FOLDS).div_ceil(rows);
+        folds.held_out.truncate(needed(in_all, train.rows().len()).max(needed(in_each, smallest)));
+        folds.left_out_weighted(setting)
     }
 }
 
@@ -86,12 +84,7 @@ struct Folds<'a> {
 
 impl<'a> Folds<'a> {
     fn new(scaler: &Scaler, train: &'a Subset<'a>, seed: u64) -> Self {
-        let mut scaled = Vec::with_capacity(train.rows().len() * train.columns());
-        let mut values = vec![0.0; train.columns()];
-        for row in train.rows() {
-            scaler.scale(row, 0, &mut values);
-            scaled.extend(values.iter().map(|&value| value as f32));
-        }
+        let scaled = scaler.scale_rows(train.rows(), f64::INFINITY);
         Self { train, scaled, held_out: train.inner_folds(FOLDS, seed) }
     }
 
@@ -99,8 +92,16 @@ impl<'a> Folds<'a> {
         &self.scaled[row * self.train.columns()..][..self.train.columns()]
     }
 
-    fn left_out_weighted(&self, cell: Cell) -> Result<LeftOut> {
-        self.left_out(cell, |rest| {
+    /// The plain setting's left-out distances with weights, if they beat those without.
+    fn left_out_if_better(&self) -> Result<Option<LeftOut>> {
+        let gram = self.gram(&vec![1.0; self.train.columns()])?;
+        let plain = self.left_out(Hyperparameters::PLAIN, |_| Ok(gram.clone()))?;
+        let weighted = self.left_out_weighted(Hyperparameters::PLAIN)?;
+        Ok((Loss::new(&weighted).mean < Loss::new(&plain).mean).then_some(weighted))
+    }
+
+    fn left_out_weighted(&self, setting: Hyperparameters) -> Result<LeftOut> {
+        self.left_out(setting, |rest| {
             let mut sums = Sums::new(self.train);
             for &row in rest {
                 sums.add(self.row(row), self.train.classes()[row]);
@@ -110,23 +111,27 @@ impl<'a> Folds<'a> {
     }
 
     /// `gram` gives the Gram matrix of all rows, knowing the classes of only the listed ones.
-    fn left_out(&self, cell: Cell, gram: impl Fn(&[usize]) -> Products) -> Result<LeftOut> {
+    fn left_out(
+        &self,
+        setting: Hyperparameters,
+        gram: impl Fn(&[usize]) -> Result<Products>,
+    ) -> Result<LeftOut> {
         let mut left_out = Vec::new();
         for fold in &self.held_out {
             let rest = self.train.complement(fold);
-            let (gram, members) = (gram(&rest), self.train.select(&rest).members());
-            let metric =
-                System::of_cell(&gram.select(&rest, &rest), &members, cell)?.metric(cell.alpha)?;
+            let (gram, rows) = (gram(&rest)?, self.train.select(&rest));
+            let metric = System::of_setting(&gram.select(&rest, &rest), &rows, setting)?
+                .metric(setting.alpha)?;
             let squares =
-                metric.squared_distances(&gram.select(&rest, fold).into_kernel(cell.kernel));
+                metric.squared_distances(&gram.select(&rest, fold).into_kernel(setting.kernel));
             left_out.extend(self.train.select(fold).label(squares));
         }
         Ok(left_out)
     }
 
-    fn gram(&self, weights: &[f64]) -> Products {
+    fn gram(&self, weights: &[f64]) -> Result<Products> {
         let weights: Vec<f32> = weights.iter().map(|&weight| weight as f32).collect();
-        Products::of_panels(self.train.rows().len(), weights.len(), |row, start, values| {
+        Products::of_panels(self.train, |row, start, values| {
             let weighted = self.row(row)[start..].iter().zip(&weights[start..]);
             values.iter_mut().zip(weighted).for_each(|(value, (x, weight))| *value = x * weight);
         })

@@ -45,7 +45,7 @@ fn sections_in_input_coordinates_give_the_models_margins() {
     });
     let data = Dataset::new(Samples::from_rows(rows).unwrap(), noise.labels().clone()).unwrap();
     let model = poor_start().train(&data.all()).unwrap();
-    let summary = model.rule().fit_summary();
+    let summary = model.scorer().fit_summary();
     assert!(summary.moves > 0 && summary.errors <= summary.errors_at_start, "{summary:?}");
 
     let [second, first] = sections(&model, [1, 0]).unwrap();
@@ -68,6 +68,6 @@ fn sections_in_input_coordinates_give_the_models_margins() {
 #[test]
 fn the_summary_reports_affinely_dependent_rows() {
     let data = synthetic::clouds(40, 3, 2, 1.0, 0).unwrap();
-    let summary = poor_start().train(&data.all()).unwrap().rule().fit_summary();
+    let summary = poor_start().train(&data.all()).unwrap().scorer().fit_summary();
     assert!(summary.errors > 0 && summary.immovable_errors == summary.errors && summary.moves == 0);
 }

@@ -1,4 +1,4 @@
-use chromarank_conic::tuned::Cell;
+use chromarank_conic::tuned::Hyperparameters;
 use chromarank_conic::{Conic, ConicModel};
 use chromarank_learn::{
     Classifier, Copies, Dataset, Kernel, Labels, Samples, Scaling, Subset, synthetic,
@@ -6,8 +6,8 @@ use chromarank_learn::{
 use nalgebra::{DMatrix, DVector};
 
 fn fixed(kernel: Kernel, alpha: f64) -> Conic {
-    let cell = Some(Cell::new(kernel, 0.2, alpha).unwrap());
-    Conic { scaling: Scaling::Centre, cell, ..Default::default() }
+    let setting = Some(Hyperparameters::new(kernel, 0.2, alpha).unwrap());
+    Conic { scaling: Scaling::Centre, fixed: setting, ..Default::default() }
 }
 
 /// Rows as explicit vectors in a kernel's space, scaled as the learner scales `train`, and the
@@ -57,16 +57,18 @@ fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
 }
 
 fn assert_defined(model: &ConicModel, train: &Subset, members: &[Vec<usize>], tolerance: f64) {
-    let (queries, cell) =
-        (synthetic::clouds(4, train.columns(), 2, 1.0, 9).unwrap(), model.rule().cell());
-    let (x, lambda) = embed(train, queries.all().rows(), cell.kernel());
+    let (queries, setting) = (
+        synthetic::clouds(4, train.columns(), 2, 1.0, 9).unwrap(),
+        model.scorer().hyperparameters(),
+    );
+    let (x, lambda) = embed(train, queries.all().rows(), setting.kernel());
     for (query, scores) in (train.rows().len()..).zip(model.scores(queries.samples()).unwrap()) {
         let squares: Vec<f64> = scores.costs.iter().map(|cost| cost.exp()).collect();
-        assert_close(&squares, &definition(&x, members, lambda, cell.alpha(), query), tolerance);
+        assert_close(&squares, &definition(&x, members, lambda, setting.alpha(), query), tolerance);
     }
 }
 
-fn cells() -> impl Iterator<Item = (Kernel, f64)> {
+fn settings() -> impl Iterator<Item = (Kernel, f64)> {
     [Kernel::Linear, Kernel::Rbf { gamma: 1.0 }]
         .into_iter()
         .flat_map(|kernel| [(kernel, 0.0), (kernel, 0.7)])
@@ -74,7 +76,7 @@ fn cells() -> impl Iterator<Item = (Kernel, f64)> {
 
 #[test]
 fn distances_follow_the_definition() {
-    for ((kernel, alpha), columns) in cells().flat_map(|cell| [(cell, 4), (cell, 30)]) {
+    for ((kernel, alpha), columns) in settings().flat_map(|setting| [(setting, 4), (setting, 30)]) {
         let data = synthetic::clouds(20, columns, 3, 2.0, 1).unwrap();
         let model = fixed(kernel, alpha).train(&data.all()).unwrap();
         assert_defined(&model, &data.all(), &data.all().members(), 1e-4);
@@ -90,7 +92,7 @@ fn leaving_out_rows_groups_and_copies_equals_refitting() {
         let groups = Labels::new((0..rows).map(|row| row / 4));
         let grouped = plain.clone().with_groups(&groups).unwrap().with_copies(copies).unwrap();
         for (train, (kernel, alpha)) in
-            cells().flat_map(|cell| [(plain.all(), cell), (grouped.all(), cell)])
+            settings().flat_map(|setting| [(plain.all(), setting), (grouped.all(), setting)])
         {
             let (x, lambda) = embed(&train, &[], kernel);
             let left_out = fixed(kernel, alpha).left_out_distances(&train).unwrap();
@@ -108,7 +110,7 @@ fn leaving_out_rows_groups_and_copies_equals_refitting() {
 
 #[test]
 fn the_many_rows_path_follows_the_definition() {
-    for (kernel, alpha) in cells() {
+    for (kernel, alpha) in settings() {
         // The primal form takes several blocks of rows, which drift so that their means differ.
         let rows = if kernel == Kernel::Linear { 1700 } else { 60 };
         let still = synthetic::clouds(rows, 8, 2, 2.0, 1).unwrap();

@@ -73,11 +73,11 @@ fn tiny_random_tables_never_panic_or_give_nan() {
 fn a_group_that_is_a_whole_class_does_not_blunt_novelty() {
     let plain = synthetic::clouds(60, 10, 3, 30.0, 0).unwrap();
     let grouped = plain.clone().with_groups(plain.labels()).unwrap();
-    let stranger = plain.samples().row(0).iter().map(|value| value + 4.0);
-    let stranger = Samples::from_rows([stranger.collect::<Vec<_>>()]).unwrap();
+    let outlier = plain.samples().row(0).iter().map(|value| value + 4.0);
+    let outlier = Samples::from_rows([outlier.collect::<Vec<_>>()]).unwrap();
     for (name, learner) in learners(Scaling::Centre) {
         let model = learner.fit(&grouped.all()).unwrap();
-        assert!(model.predict(&stranger).unwrap()[0].unknown(), "{name}");
+        assert!(model.predict(&outlier).unwrap()[0].unknown(), "{name}");
         assert!(model.predict(plain.samples()).unwrap()[0].confidence() > 0.9, "{name}");
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chromarank_conic::Conic;
-use chromarank_conic::tuned::Cell;
+use chromarank_conic::tuned::Hyperparameters;
 use chromarank_learn::{
     Copies, Dataset, Error, Kernel, Labels, Learner, Samples, Scaling, Split, Stored, Values,
     refit_splits, synthetic,
@@ -18,8 +18,8 @@ fn clouds(rows: usize, seed: u64) -> Dataset<'static> {
 
 /// A `conic` whose model has every optional part.
 fn shaped_conic() -> (&'static str, Box<dyn Learner>) {
-    let cell = Some(Cell::new(Kernel::Rbf { gamma: 1.0 }, 0.1, 1.0).unwrap());
-    ("conic", Box::new(Conic { cell, ..Default::default() }))
+    let setting = Some(Hyperparameters::new(Kernel::Rbf { gamma: 1.0 }, 0.1, 1.0).unwrap());
+    ("conic", Box::new(Conic { fixed: setting, ..Default::default() }))
 }
 
 #[test]
@@ -126,9 +126,9 @@ fn shared_work_gives_what_refitting_gives() {
 }
 
 #[test]
-fn confidence_is_calibrated_and_strangers_are_unknown() {
+fn confidence_is_calibrated_and_outliers_are_unknown() {
     let (train, test) = (clouds(300, 1), clouds(1500, 2));
-    let strangers = Samples::new(vec![6.0; 25], 25).unwrap();
+    let outlier = Samples::new(vec![6.0; 25], 25).unwrap();
     for (name, learner) in learners(Scaling::Centre) {
         let model = learner.fit(&train.all()).unwrap();
         let predictions = model.predict(test.samples()).unwrap();
@@ -138,7 +138,7 @@ fn confidence_is_calibrated_and_strangers_are_unknown() {
                 / 1500.0;
         assert!(excess.abs() < 0.05, "{name}: {excess}");
         assert!(predictions.iter().filter(|p| p.unknown()).count() < 150, "{name}");
-        assert!(model.predict(&strangers).unwrap()[0].unknown(), "{name}");
+        assert!(model.predict(&outlier).unwrap()[0].unknown(), "{name}");
     }
 }
 

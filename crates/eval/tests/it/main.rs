@@ -2,6 +2,8 @@
 
 mod accuracy;
 mod awkward;
+mod bytes;
+mod cancel;
 mod contract;
 mod metrics;
 

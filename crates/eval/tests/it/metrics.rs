@@ -1,6 +1,6 @@
 use chromarank_baselines::{Fisher, Nearest};
 use chromarank_eval::{Comparison, Evaluation, Interval, Metrics, Outcome, Protocol, evaluate};
-use chromarank_learn::{Verdict, synthetic};
+use chromarank_learn::{Error, Learner, Verdict, synthetic};
 
 fn outcome(row: usize, truth: usize, class: usize, confidence: f64) -> Outcome {
     Outcome { split: 0, row, truth, verdict: Verdict { class, confidence, novelty: row as f64 } }
@@ -77,4 +77,23 @@ fn an_evaluation_reports_splits_mistakes_and_paired_differences() {
     let restored: Evaluation =
         serde_json::from_str(&serde_json::to_string(&fisher).unwrap()).unwrap();
     assert_eq!(restored, Evaluation { outcomes: Vec::new(), ..fisher });
+}
+
+#[test]
+fn a_caller_can_make_the_verdicts_once_the_checks_pass() {
+    let [data, other] = [40, 41].map(|rows| synthetic::clouds(rows, 5, 2, 3.0, 1).unwrap());
+    let (learner, splits) = (Nearest::default(), Protocol::default().splits(&data, 0).unwrap());
+    let mut verdicts = learner.predict_splits(&data, &splits, &|| ()).unwrap();
+    let own = Evaluation::of(&data, &splits, || Ok(verdicts.clone()));
+    assert_eq!(own, evaluate(&learner, &data, &splits, &|| ()));
+
+    let failure = |data| {
+        let fail = || Err::<_, Box<dyn std::error::Error>>("no pictures".into());
+        Evaluation::of(data, &splits, fail).unwrap_err().to_string()
+    };
+    assert_eq!(failure(&data), "no pictures");
+    assert_eq!(failure(&other), "the split is of 40 samples, not 41");
+
+    verdicts[1].pop();
+    assert!(matches!(Evaluation::of(&data, &splits, || Ok(verdicts)), Err(Error::Shape(_))));
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
+use super::cancel::Cancel;
 use crate::{Error, Labels, Result, Samples, Subset};
 
 /// Extra rows for training only, such as relit images.
@@ -26,10 +27,11 @@ pub struct Dataset<'a> {
     samples: Samples<'a>,
     labels: Labels,
     /// For each row, the first row that equals it.
-    twins: Vec<usize>,
+    duplicate_of: Vec<usize>,
     /// For each row, the first row of its unit.
     units: Vec<usize>,
     copies: Vec<Copies<'a>>,
+    cancel: Cancel<'a>,
 }
 
 impl<'a> Dataset<'a> {
@@ -41,8 +43,18 @@ impl<'a> Dataset<'a> {
         }
         let mut first = HashMap::new();
         let rows = samples.iter().enumerate();
-        let twins: Vec<_> = rows.map(|(at, row)| *first.entry(Row(row)).or_insert(at)).collect();
-        Ok(Self { samples, labels, units: twins.clone(), twins, copies: Vec::new() })
+        let duplicate_of: Vec<_> =
+            rows.map(|(at, row)| *first.entry(Row(row)).or_insert(at)).collect();
+        let (units, copies, cancel) = (duplicate_of.clone(), Vec::new(), Cancel(None));
+        Ok(Self { samples, labels, duplicate_of, units, copies, cancel })
+    }
+
+    /// Copies rows of equal length, such as a `Vec<Vec<f64>>`, and pairs each with its label.
+    pub fn from_rows(
+        rows: impl IntoIterator<Item = impl AsRef<[f64]>>,
+        labels: impl IntoIterator<Item = impl Ord + ToString>,
+    ) -> Result<Self> {
+        Self::new(Samples::from_rows(rows)?, Labels::new(labels))
     }
 
     /// Keeps rows of the same group together.
@@ -67,6 +79,13 @@ impl<'a> Dataset<'a> {
         self.expect_rows(&copies.originals)?;
         self.copies.push(copies);
         Ok(self)
+    }
+
+    /// Makes learners stop with [`Error::Cancelled`] once `is_cancelled` returns true.
+    ///
+    /// They call it often and from any thread, so it should be as quick as reading an atomic.
+    pub fn cancellable(self, is_cancelled: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self { cancel: Cancel(Some(is_cancelled)), ..self }
     }
 
     /// The samples, without copies.
@@ -94,7 +113,8 @@ impl<'a> Dataset<'a> {
         self.training(&[])
     }
 
-    /// A new data set of some rows, with their groups and only their classes, but no copies.
+    /// A new data set of some rows, with their groups and only their classes. It has no copies,
+    /// and is not cancellable.
     pub fn select(&self, rows: &[usize]) -> Result<Dataset<'static>> {
         self.expect_rows(rows)?;
         let samples = Samples::from_rows(rows.iter().map(|&row| self.samples.row(row)))?;
@@ -112,14 +132,15 @@ impl<'a> Dataset<'a> {
         let copies = self.copies.iter().flat_map(|set| {
             set.samples.iter().zip(&set.originals).map(|(values, &row)| (values, row))
         });
-        let mut subset = Subset::empty(self.labels.names());
+        let mut subset =
+            Subset { names: self.labels.names(), cancel: self.cancel, ..Subset::default() };
         for (position, (values, row)) in originals.chain(copies).enumerate() {
             if trains[row] {
                 subset.rows.push(values);
                 subset.positions.push(position);
                 subset.classes.push(self.labels.indices()[row]);
                 subset.units.push(self.units[row]);
-                subset.twins.push(self.twins[row]);
+                subset.duplicate_of.push(self.duplicate_of[row]);
             }
         }
         subset

@@ -1,9 +1,12 @@
 //! Samples, their labels and groups, and the ways to divide them.
 
+mod cancel;
 mod dataset;
+mod interop;
 mod labels;
 mod samples;
 mod split;
+mod stratify;
 mod subset;
 
 pub use dataset::{Copies, Dataset};

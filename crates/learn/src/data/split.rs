@@ -1,12 +1,10 @@
 //! Seeded, stratified divisions of a data set that keep every unit whole.
 
-use std::cmp::Reverse;
-
 use rand::SeedableRng;
-use rand::seq::SliceRandom;
+
 use rand_chacha::ChaCha8Rng;
 
-use super::subset::partition;
+use super::stratify::{deal, partition};
 use crate::{Dataset, Error, Result, Subset};
 
 const MAX_REPEATS: usize = 10_000;
@@ -40,10 +38,12 @@ impl Split {
         }
         let (units, originals) = divisible_units(data)?;
         if units.len() < folds {
-            let kind =
-                if units.len() == data.rows() { "samples" } else { "groups or distinct samples" };
-            let cause = format!("{folds} folds need {folds} {kind}, and there are {}", units.len());
-            return Err(Error::Split(cause));
+            let cause =
+                |kind| format!("{folds} folds need {folds} {kind}, and there are {}", units.len());
+            return Err(match units.len() == data.rows() {
+                true => Error::Split(cause("samples")),
+                false => Error::Groups(cause("groups or distinct samples")),
+            });
         }
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut splits = Vec::new();
@@ -115,15 +115,18 @@ fn divisible_units<'a>(data: &'a Dataset) -> Result<(Vec<Vec<usize>>, Subset<'a>
     let (originals, units) = (originals(data), data.units());
     for (rows, name) in originals.members().iter().zip(data.labels().names()) {
         if rows.iter().all(|&row| units[row] == units[rows[0]]) {
-            let cause = match rows.len() {
-                1 => "has only one sample".into(),
-                count => format!("has all {count} samples in one group, or identical"),
+            let cause = |has: &str| {
+                format!("class {name:?} has {has}, so it cannot be both learned and tested")
             };
-            let cause = format!("class {name:?} {cause}, so it cannot be both learned and tested");
-            return Err(Error::Split(cause));
+            return Err(match rows.len() {
+                1 => Error::Split(cause("only one sample")),
+                all => {
+                    Error::Groups(cause(&format!("all {all} samples in one group, or identical")))
+                }
+            });
         }
     }
-    Ok((partition(0..data.rows(), units), originals))
+    Ok((partition(units), originals))
 }
 
 fn deal_keeping_classes(
@@ -134,41 +137,11 @@ fn deal_keeping_classes(
 ) -> Result<Vec<Vec<usize>>> {
     let mut missing = "";
     for _ in 0..MAX_DEALS {
-        let tests = deal(units, rows, folds, random);
+        let tests = deal(units, rows.classes(), folds, random);
         match tests.iter().find_map(|test| rows.missing_class(test)) {
             Some(name) => missing = name,
             None => return Ok(tests),
         }
     }
-    Err(Error::Split(format!("whole groups leave class {missing:?} out of a training set")))
-}
-
-/// Deals units, the largest first, each to the fold that has the least of its classes.
-pub(super) fn deal(
-    units: &[Vec<usize>],
-    rows: &Subset,
-    folds: usize,
-    random: &mut ChaCha8Rng,
-) -> Vec<Vec<usize>> {
-    let classes = rows.classes();
-    let sizes: Vec<usize> = rows.members().iter().map(Vec::len).collect();
-    let mut order: Vec<&Vec<usize>> = units.iter().collect();
-    order.shuffle(random);
-    // Going class by class lets the odd rows of successive classes even out the folds.
-    order.sort_by_key(|unit| (Reverse(unit.len()), classes[unit[0]]));
-    let mut dealt = vec![Vec::new(); folds];
-    let mut counts = vec![vec![0_usize; sizes.len()]; folds];
-    for unit in order {
-        let load = |fold: usize| {
-            let share =
-                |&row: &usize| counts[fold][classes[row]] as f64 / sizes[classes[row]] as f64;
-            // Bits order non-negative floats as their values do.
-            (unit.iter().map(share).sum::<f64>().to_bits(), dealt[fold].len())
-        };
-        let fold = (0..folds).min_by_key(|&fold| load(fold)).unwrap_or(0);
-        unit.iter().for_each(|&row| counts[fold][classes[row]] += 1);
-        dealt[fold].extend(unit);
-    }
-    dealt.iter_mut().for_each(|rows: &mut Vec<usize>| rows.sort_unstable());
-    dealt
+    Err(Error::Groups(format!("whole groups leave class {missing:?} out of a training set")))
 }

@@ -1,32 +1,30 @@
 //! The rows that a learner may see.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use nalgebra::DMatrix;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::split::deal;
+use super::cancel::Cancel;
+use super::stratify::{deal, partition};
 use crate::{Error, Result};
 
 /// Training rows of a [`Dataset`](crate::Dataset), copies included, borrowed from it.
 ///
 /// Its methods count rows from 0 within the subset.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Subset<'a> {
-    names: &'a [String],
+    pub(crate) names: &'a [String],
+    pub(super) cancel: Cancel<'a>,
     pub(super) rows: Vec<&'a [f64]>,
     pub(super) positions: Vec<usize>,
     pub(super) classes: Vec<usize>,
     pub(super) units: Vec<usize>,
-    pub(super) twins: Vec<usize>,
+    pub(super) duplicate_of: Vec<usize>,
 }
 
 impl<'a> Subset<'a> {
-    pub(super) fn empty(names: &'a [String]) -> Self {
-        let (rows, positions, classes, units, twins) = Default::default();
-        Self { names, rows, positions, classes, units, twins }
-    }
-
     /// The values of each row.
     pub fn rows(&self) -> &[&'a [f64]] {
         &self.rows
@@ -62,6 +60,12 @@ impl<'a> Subset<'a> {
         values.into_iter().zip(self.classes.iter().copied()).collect()
     }
 
+    /// One column a class, with 1 in that class's rows and 0 in the others.
+    pub fn indicators(&self) -> DMatrix<f64> {
+        let is_in = |row: usize, class| f64::from(self.classes[row] == class);
+        DMatrix::from_fn(self.rows.len(), self.class_count(), is_in)
+    }
+
     /// The rows of each class.
     pub fn members(&self) -> Vec<Vec<usize>> {
         let mut members = vec![Vec::new(); self.class_count()];
@@ -77,12 +81,12 @@ impl<'a> Subset<'a> {
             rows.iter().map(|&row| values[row]).collect()
         }
         Self {
-            names: self.names,
             rows: pick(&self.rows, rows),
             positions: pick(&self.positions, rows),
             classes: pick(&self.classes, rows),
             units: pick(&self.units, rows),
-            twins: pick(&self.twins, rows),
+            duplicate_of: pick(&self.duplicate_of, rows),
+            ..*self
         }
     }
 
@@ -93,6 +97,14 @@ impl<'a> Subset<'a> {
             kept[row] = false;
         }
         (0..kept.len()).filter(|&row| kept[row]).collect()
+    }
+
+    /// Fails if the work was [cancelled](crate::Dataset::cancellable). Call it between long steps.
+    pub fn check_cancelled(&self) -> Result<()> {
+        match self.cancel.0 {
+            Some(is_cancelled) if is_cancelled() => Err(Error::Cancelled),
+            _ => Ok(()),
+        }
     }
 
     /// Fails if there are fewer classes than `least`, or if a class has no row.
@@ -111,19 +123,20 @@ impl<'a> Subset<'a> {
     ///
     /// Those are its unit. But a unit that holds a whole class cannot be left out, so it falls
     /// apart into samples, each with its duplicates and copies.
-    pub fn kin(&self) -> Vec<usize> {
+    pub fn leave_out_ids(&self) -> Vec<usize> {
         let broken = self.classes_within(&self.units);
-        let kin = |(unit, twin): (&usize, &usize)| *if broken.contains(unit) { twin } else { unit };
-        self.units.iter().zip(&self.twins).map(kin).collect()
+        let id =
+            |(unit, sample): (&usize, &usize)| *if broken.contains(unit) { sample } else { unit };
+        self.units.iter().zip(&self.duplicate_of).map(id).collect()
     }
 
-    /// The sets of [kin](Self::kin) that a learner may leave out, one at a time, to judge itself.
-    /// One that is a whole class is not listed.
-    pub fn leave_outs(&self) -> Vec<Vec<usize>> {
-        let kin = self.kin();
-        let mut sets = partition(0..kin.len(), &kin);
-        let needed = self.classes_within(&kin);
-        sets.retain(|rows| !needed.contains(&kin[rows[0]]));
+    /// The sets of rows with one [id](Self::leave_out_ids), which a learner may leave out in turn
+    /// to judge itself. One that is a whole class is not listed.
+    pub fn leave_out_sets(&self) -> Vec<Vec<usize>> {
+        let ids = self.leave_out_ids();
+        let mut sets = partition(&ids);
+        let needed = self.classes_within(&ids);
+        sets.retain(|rows| !needed.contains(&ids[rows[0]]));
         sets
     }
 
@@ -136,12 +149,12 @@ impl<'a> Subset<'a> {
         self.members().iter().filter_map(shared).collect()
     }
 
-    /// The held-out rows of at most `folds` stratified folds of the [leave-outs](Self::leave_outs).
+    /// The held-out rows of at most `folds` stratified folds of those [sets](Self::leave_out_sets).
     ///
     /// No fold is empty or holds a whole class, so tiny data get fewer folds, or none.
     pub fn inner_folds(&self, folds: usize, seed: u64) -> Vec<Vec<usize>> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let mut held_out = deal(&self.leave_outs(), self, folds, &mut random);
+        let mut held_out = deal(&self.leave_out_sets(), &self.classes, folds, &mut random);
         held_out.retain(|rows| !rows.is_empty() && self.missing_class(rows).is_none());
         held_out
     }
@@ -155,7 +168,7 @@ impl<'a> Subset<'a> {
             return (0..total).collect();
         }
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let mut units = partition(0..total, &self.units);
+        let mut units = partition(&self.units);
         // A few huge units would use up a class's share, and leave nothing to compare them with.
         let largest = (limit / self.class_count() / 4).max(1);
         if units.iter().any(|unit| unit.len() > largest) {
@@ -180,13 +193,4 @@ impl<'a> Subset<'a> {
         held_out.iter().for_each(|&row| left[self.classes[row]] -= 1);
         left.iter().position(|&count| count == 0).map(|class| self.names[class].as_str())
     }
-}
-
-/// Gathers the rows that have the same key.
-pub(super) fn partition(rows: impl IntoIterator<Item = usize>, keys: &[usize]) -> Vec<Vec<usize>> {
-    let mut parts: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for row in rows {
-        parts.entry(keys[row]).or_default().push(row);
-    }
-    parts.into_values().collect()
 }

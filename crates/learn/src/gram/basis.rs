@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::Products;
 use crate::maths::{Combine, Real, pairwise, product, sum_of};
-use crate::{Result, Scaler, Stored};
+use crate::{Element, Result, Scaler, Stored};
 
 /// Scaled values are cut off here, far from any training row, so that products fit in `f32`.
 const MAX_SCALED: f64 = 1e15;
@@ -17,10 +17,10 @@ pub struct Basis<T> {
     norms: Vec<f64>,
 }
 
-impl<T: Real> Basis<T> {
+impl<T: Element> Basis<T> {
     /// Scales rows and keeps them.
     pub fn new(scaler: Scaler, rows: &[&[f64]]) -> Self {
-        let values = scale(&scaler, rows);
+        let values = scaler.scale_rows(rows, MAX_SCALED);
         Self::of_scaled(scaler, values)
     }
 
@@ -47,7 +47,7 @@ impl<T: Real> Basis<T> {
 
     /// Scales rows and takes their products with the basis, on the calling thread.
     pub fn products(&self, rows: &[&[f64]]) -> Products {
-        let (columns, queries) = (self.scaler.columns(), scale::<T>(&self.scaler, rows));
+        let (columns, queries) = (self.scaler.columns(), self.scaler.scale_rows(rows, MAX_SCALED));
         let values = pairwise(Combine::Product, &self.values, &queries, columns);
         Products {
             values: DMatrix::from_vec(self.rows(), rows.len(), values),
@@ -81,16 +81,6 @@ impl<T: Real> Basis<T> {
         let values = stored.take("basis", &[rows, scaler.columns()])?;
         Ok(Self::of_scaled(scaler, values))
     }
-}
-
-fn scale<T: Real>(scaler: &Scaler, rows: &[&[f64]]) -> Vec<T> {
-    let mut scaled = vec![0.0; scaler.columns()];
-    let mut values = Vec::with_capacity(rows.len() * scaled.len());
-    for row in rows {
-        scaler.scale(row, 0, &mut scaled);
-        values.extend(scaled.iter().map(|value| T::narrow(value.clamp(-MAX_SCALED, MAX_SCALED))));
-    }
-    values
 }
 
 fn norms<T: Real>(values: &[T], columns: usize) -> Vec<f64> {

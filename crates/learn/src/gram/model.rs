@@ -1,4 +1,4 @@
-//! A classifier made of a basis, a rule and a calibration.
+//! A classifier made of a basis, a scorer and a calibration.
 
 use std::fmt::Debug;
 
@@ -6,19 +6,25 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::{Basis, Products};
-use crate::maths::Real;
-use crate::{Calibration, Classifier, Prediction, Result, Samples, Scores, Stored};
+use crate::{
+    Calibration, Classifier, Element, Prediction, Result, Samples, Scores, Stored, Subset,
+};
 
 /// Rows scored by one task: enough to pay for reading the model from memory.
 const BATCH_ROWS: usize = 96;
 
-/// The part of a [`Model`] that differs between learners.
-pub trait Rule: Debug + Send + Sync + Sized + 'static {
-    /// The precision that the rule needs of inner products.
-    type Precision: Real;
+/// The part of a [`GramModel`] that differs between learners.
+pub trait Scorer: Debug + Send + Sync + Sized + 'static {
+    /// The precision that the scorer needs of inner products.
+    type Precision: Element;
+
+    /// The names that its classifier can have, the usual one first.
+    const NAMES: &[&str];
 
     /// The classifier's name.
-    fn name(&self) -> &'static str;
+    fn name(&self) -> &'static str {
+        Self::NAMES[0]
+    }
 
     /// The number of classes.
     fn class_count(&self) -> usize;
@@ -32,14 +38,14 @@ pub trait Rule: Debug + Send + Sync + Sized + 'static {
     /// See [`Classifier::summary`].
     fn summary(&self) -> Vec<(&'static str, String)>;
 
-    /// Adds the rule to a stored model.
+    /// Adds the scorer to a stored model.
     fn store(&self, stored: &mut Stored);
 
-    /// Takes out and checks a rule for a basis of this many rows.
+    /// Takes out and checks a scorer for a basis of this many rows.
     fn restore(stored: &mut Stored, rows: usize) -> Result<Self>;
 }
 
-/// Each class's column of weights less the mean of all, as [`Rule::directions`].
+/// Each class's column of weights less the mean of all, as [`Scorer::directions`].
 pub fn contrasts(weights: &DMatrix<f64>) -> DMatrix<f64> {
     let mean = weights.column_mean();
     weights.map_with_location(|row, _, weight| weight - mean[row])
@@ -47,54 +53,62 @@ pub fn contrasts(weights: &DMatrix<f64>) -> DMatrix<f64> {
 
 /// A fitted classifier that works on inner products with its basis.
 #[derive(Clone, Debug)]
-pub struct Model<R: Rule> {
-    basis: Basis<R::Precision>,
-    rule: R,
+pub struct GramModel<S: Scorer> {
+    basis: Basis<S::Precision>,
+    scorer: S,
     calibration: Calibration,
+    pub(super) class_names: Vec<String>,
 }
 
-impl<R: Rule> Model<R> {
-    /// Joins a rule to the basis that it was fitted on.
-    pub fn new(basis: Basis<R::Precision>, rule: R, calibration: Calibration) -> Self {
-        Self { basis, rule, calibration }
+impl<S: Scorer> GramModel<S> {
+    /// Joins a scorer to the basis and the classes that it was fitted on.
+    pub fn new(
+        basis: Basis<S::Precision>,
+        scorer: S,
+        calibration: Calibration,
+        train: &Subset,
+    ) -> Self {
+        Self { basis, scorer, calibration, class_names: train.names.to_vec() }
     }
 
     /// Rebuilds the model that [`Classifier::store`] gave, checking every shape and value.
     pub fn restore(mut stored: Stored) -> Result<Self> {
+        stored.expect_classifier(S::NAMES)?;
         let basis = Basis::restore(&mut stored)?;
-        let rule = R::restore(&mut stored, basis.rows())?;
-        Stored::ensure(stored.classifier()? == rule.name(), "it is another kind of classifier")?;
-        Ok(Self::new(basis, rule, stored.get::<Calibration>("calibration")?.validated()?))
+        let scorer = S::restore(&mut stored, basis.rows())?;
+        let calibration = stored.get::<Calibration>("calibration")?.validated()?;
+        let class_names = (0..scorer.class_count()).map(|class| class.to_string()).collect();
+        Ok(Self { basis, scorer, calibration, class_names })
+    }
+
+    /// The name of each class, by [`Prediction::class`]. A [`Stored`] has no names, so after
+    /// [`restore`](Self::restore) they are the classes' numbers.
+    pub fn class_names(&self) -> &[String] {
+        &self.class_names
     }
 
     /// The scaled rows.
-    pub fn basis(&self) -> &Basis<R::Precision> {
+    pub fn basis(&self) -> &Basis<S::Precision> {
         &self.basis
     }
 
     /// What was learned.
-    pub fn rule(&self) -> &R {
-        &self.rule
+    pub fn scorer(&self) -> &S {
+        &self.scorer
     }
 
     /// Each row's scores before calibration.
     pub fn scores(&self, samples: &Samples) -> Result<Vec<Scores>> {
         samples.expect_columns(self.columns())?;
-        Ok(self.basis.scores(&self.rule, &samples.iter().collect::<Vec<_>>()))
+        let rows: Vec<_> = samples.iter().collect();
+        let scores = |batch| self.scorer.scores(&self.basis.products(batch));
+        Ok(rows.par_chunks(BATCH_ROWS).flat_map_iter(scores).collect())
     }
 }
 
-impl<T: Real> Basis<T> {
-    /// Scores rows by a rule that was fitted on this basis, in parallel.
-    pub fn scores(&self, rule: &impl Rule, rows: &[&[f64]]) -> Vec<Scores> {
-        let batches = rows.par_chunks(BATCH_ROWS);
-        batches.flat_map_iter(|batch| rule.scores(&self.products(batch))).collect()
-    }
-}
-
-impl<R: Rule> Classifier for Model<R> {
+impl<S: Scorer> Classifier for GramModel<S> {
     fn name(&self) -> &'static str {
-        self.rule.name()
+        self.scorer.name()
     }
 
     fn columns(&self) -> usize {
@@ -102,16 +116,16 @@ impl<R: Rule> Classifier for Model<R> {
     }
 
     fn class_count(&self) -> usize {
-        self.rule.class_count()
+        self.scorer.class_count()
     }
 
     fn predict(&self, samples: &Samples) -> Result<Vec<Prediction>> {
         self.scores(samples)?.into_iter().map(|scores| self.calibration.predict(scores)).collect()
     }
 
-    /// A column's weight in the rule's directions, times its spread.
+    /// A column's weight in the scorer's directions, times its spread.
     fn importance(&self) -> Option<Vec<f64>> {
-        let directions = self.basis.combine(&self.rule.directions()?);
+        let directions = self.basis.combine(&self.scorer.directions()?);
         let columns = directions.row_iter().zip(self.basis.scaler().spreads());
         let effects: Vec<f64> = columns.map(|(weights, spread)| weights.norm() * spread).collect();
         let total: f64 = effects.iter().sum();
@@ -120,15 +134,15 @@ impl<R: Rule> Classifier for Model<R> {
 
     fn summary(&self) -> Vec<(&'static str, String)> {
         let mut summary = vec![("scaling", self.basis.scaler().scaling().to_string())];
-        summary.extend(self.rule.summary());
+        summary.extend(self.scorer.summary());
         summary
     }
 
     fn store(&self) -> Stored {
-        let mut stored = Stored::new(self.rule.name());
+        let mut stored = Stored::new(self.scorer.name());
         stored.set("calibration", self.calibration);
         self.basis.store(&mut stored);
-        self.rule.store(&mut stored);
+        self.scorer.store(&mut stored);
         stored
     }
 }

@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use nalgebra::DMatrix;
 
 use crate::maths::{Real, add_inner_products, mirror, sum_of};
-use crate::scaling::no_variation;
-use crate::{Kernel, Result, Scaler};
+use crate::{Error, Kernel, Result, Scaler, Subset};
 
 /// Rows are scaled this many columns at a time, so that no full copy is made.
 const PANEL_COLUMNS: usize = 512;
@@ -24,24 +23,25 @@ pub struct Products {
 
 impl Products {
     /// The Gram matrix of scaled rows, summed in the precision `T`.
-    pub fn gram<T: Real>(scaler: &Scaler, rows: &[&[f64]]) -> Self {
-        let mut scaled = [0.0; PANEL_COLUMNS];
-        Self::of_panels(rows.len(), scaler.columns(), |row, start, piece: &mut [T]| {
+    pub fn gram<T: Real>(scaler: &Scaler, train: &Subset) -> Result<Self> {
+        let (rows, mut scaled) = (train.rows(), [0.0; PANEL_COLUMNS]);
+        Self::of_panels(train, |row, start, piece: &mut [T]| {
             let scaled = &mut scaled[..piece.len()];
             scaler.scale(&rows[row][start..][..piece.len()], start, scaled);
             piece.iter_mut().zip(scaled).for_each(|(value, scaled)| *value = T::narrow(*scaled));
         })
     }
 
-    /// The Gram matrix of rows that `fill(row, first column, values)` writes a piece at a time.
+    /// The same, of rows that `fill(row, first column, values)` writes a piece at a time.
     pub fn of_panels<T: Real>(
-        rows: usize,
-        columns: usize,
+        train: &Subset,
         mut fill: impl FnMut(usize, usize, &mut [T]),
-    ) -> Self {
+    ) -> Result<Self> {
+        let (rows, columns) = (train.rows().len(), train.columns());
         let mut sums = vec![T::default(); rows * rows];
         let mut panel = vec![T::default(); rows * PANEL_COLUMNS.min(columns)];
         for start in (0..columns).step_by(PANEL_COLUMNS) {
+            train.check_cancelled()?;
             let width = PANEL_COLUMNS.min(columns - start);
             panel.truncate(rows * width);
             panel.chunks_mut(width).enumerate().for_each(|(row, piece)| fill(row, start, piece));
@@ -50,7 +50,7 @@ impl Products {
         let mut values = DMatrix::from_vec(rows, rows, sums.into_iter().map(Into::into).collect());
         mirror(&mut values);
         let norms: Vec<f64> = values.diagonal().data.into();
-        Self { values, basis_norms: norms.clone(), query_norms: norms }
+        Ok(Self { values, basis_norms: norms.clone(), query_norms: norms })
     }
 
     /// The products of some basis rows with some queries.
@@ -123,7 +123,7 @@ impl Products {
         let grand_mean = basis_means.iter().sum::<f64>() / count;
         let mean_norm = gram.basis_norms.iter().sum::<f64>() / count;
         if mean_norm - grand_mean <= 1e-14 * mean_norm {
-            return Err(no_variation());
+            return Err(Error::no_variation());
         }
         let (scale, shift) = (1.0 / (mean_norm - grand_mean), f64::from(centre));
         let refit = |product: f64, means: f64| (product + shift * (grand_mean - means)) * scale;

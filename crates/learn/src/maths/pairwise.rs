@@ -9,8 +9,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, SimdFloatElement, dispatch, f32x8, f64x4};
 use fearless_simd_macros::simd;
 
-use crate::Values;
-
 /// Left rows in a tile. More would spill out of 16 registers.
 const TILE_ROWS: usize = 4;
 
@@ -27,37 +25,25 @@ pub trait Real: SimdFloatElement + faer::traits::RealField + Default + Into<f64>
 
     /// The nearest value of this type.
     fn narrow(value: f64) -> Self;
-
-    /// Tags values with their type.
-    fn wrap(values: Vec<Self>) -> Values;
-
-    /// The values, if they are of this type.
-    fn unwrap(values: Values) -> Option<Vec<Self>>;
 }
 
-macro_rules! real {
-    ($real:ty, $vector:ident, $variant:ident) => {
-        impl Real for $real {
-            type Vector<S: Simd> = $vector<S>;
+impl Real for f32 {
+    type Vector<S: Simd> = f32x8<S>;
 
-            #[inline]
-            fn narrow(value: f64) -> Self {
-                value as Self
-            }
-
-            fn wrap(values: Vec<Self>) -> Values {
-                Values::$variant(values)
-            }
-
-            fn unwrap(values: Values) -> Option<Vec<Self>> {
-                if let Values::$variant(values) = values { Some(values) } else { None }
-            }
-        }
-    };
+    #[inline]
+    fn narrow(value: f64) -> Self {
+        value as Self
+    }
 }
 
-real!(f32, f32x8, F32);
-real!(f64, f64x4, F64);
+impl Real for f64 {
+    type Vector<S: Simd> = f64x4<S>;
+
+    #[inline]
+    fn narrow(value: f64) -> Self {
+        value
+    }
+}
 
 /// What is summed over the columns of two rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

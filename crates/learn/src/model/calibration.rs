@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::maths::sum_of;
-use crate::{Error, Prediction, Result};
+use crate::{Error, Prediction, Result, Verdict};
 
 /// The share of rows like the training data that count as known.
 const KNOWN_SHARE: f64 = 0.95;
@@ -85,6 +85,11 @@ impl Calibration {
         let share = sum_of(&probabilities, |weight| weight).recip();
         probabilities.iter_mut().for_each(|probability| *probability *= share);
         Ok(Prediction { class, probabilities, novelty })
+    }
+
+    /// The verdicts on many rows' scores.
+    pub fn verdicts(&self, scores: impl IntoIterator<Item = Scores>) -> Result<Vec<Verdict>> {
+        scores.into_iter().map(|scores| Ok(self.predict(scores)?.verdict())).collect()
     }
 
     /// Fails unless a restored calibration is one that [`fit`](Self::fit) could give.

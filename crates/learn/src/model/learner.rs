@@ -45,6 +45,7 @@ pub fn refit_splits(
         let model = learner.fit(train)?;
         let mut verdicts = Vec::with_capacity(test.len());
         for batch in test.chunks(BATCH_ROWS) {
+            train.check_cancelled()?;
             let batch = Samples::from_rows(batch.iter().map(|&row| data.samples().row(row)))?;
             verdicts.extend(model.predict(&batch)?.iter().map(Prediction::verdict));
         }
@@ -62,7 +63,11 @@ pub fn map_splits(
     progress: Progress,
     job: impl Fn(&Subset, &[usize]) -> Result<Vec<Verdict>> + Sync,
 ) -> Result<Vec<Vec<Verdict>>> {
-    let run = |split: &Split| job(&split.train(data)?, split.test()).inspect(|_| progress());
+    let run = |split: &Split| {
+        let train = split.train(data)?;
+        train.check_cancelled()?;
+        job(&train, split.test()).inspect(|_| progress())
+    };
     splits
         .chunks((WORKING_BYTES / bytes.max(1)).max(1))
         .flat_map(|together| together.par_iter().map(run).collect::<Vec<_>>())

@@ -19,6 +19,32 @@ pub enum Values {
     F64(Vec<f64>),
 }
 
+/// A type that [`Values`] can hold.
+pub trait Element: Real {
+    /// Tags values with their type.
+    fn wrap(values: Vec<Self>) -> Values;
+
+    /// The values, if they are of this type.
+    fn unwrap(values: Values) -> Option<Vec<Self>>;
+}
+
+macro_rules! element {
+    ($real:ty, $variant:ident) => {
+        impl Element for $real {
+            fn wrap(values: Vec<Self>) -> Values {
+                Values::$variant(values)
+            }
+
+            fn unwrap(values: Values) -> Option<Vec<Self>> {
+                if let Values::$variant(values) = values { Some(values) } else { None }
+            }
+        }
+    };
+}
+
+element!(f32, F32);
+element!(f64, F64);
+
 /// A vector or matrix of a stored model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Array {
@@ -52,6 +78,14 @@ impl Stored {
         self.get("classifier")
     }
 
+    /// Fails unless the model is of one of these kinds, of which a message names the first.
+    pub fn expect_classifier(&self, names: &[&'static str]) -> Result<()> {
+        match self.classifier()? {
+            found if names.contains(&found.as_str()) => Ok(()),
+            found => Err(Error::OtherClassifier { found, expected: names[0] }),
+        }
+    }
+
     /// Sets a header entry. A value that JSON cannot hold becomes null.
     pub fn set(&mut self, key: &str, value: impl Serialize) {
         self.header.insert(key.into(), serde_json::to_value(value).unwrap_or_default());
@@ -64,13 +98,13 @@ impl Stored {
     }
 
     /// Adds an array.
-    pub fn put<T: Real>(&mut self, name: &str, shape: &[usize], values: &[T]) {
+    pub fn put<T: Element>(&mut self, name: &str, shape: &[usize], values: &[T]) {
         let array = Array { shape: shape.to_vec(), values: T::wrap(values.to_vec()) };
         self.arrays.insert(name.into(), array);
     }
 
     /// Removes an array that must have this shape and only finite values.
-    pub fn take<T: Real>(&mut self, name: &str, shape: &[usize]) -> Result<Vec<T>> {
+    pub fn take<T: Element>(&mut self, name: &str, shape: &[usize]) -> Result<Vec<T>> {
         let array = self.arrays.remove(name).ok_or_else(|| damaged(name, "is missing"))?;
         let values = T::unwrap(array.values).ok_or_else(|| damaged(name, "has the wrong type"))?;
         let length = shape.iter().try_fold(1_usize, |length, &axis| length.checked_mul(axis));

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
 pub use scaler::Scaler;
-pub(crate) use scaler::no_variation;
 
 /// A way to scale columns. Whatever it needs to know, it learns from the training rows alone.
 #[derive(

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use crate::maths::asinh;
+use crate::maths::{Real, asinh};
 use crate::{Error, Result, Scaling, Stored, Subset};
 
 /// A column whose spread is below this share of its mean holds only rounding error.
@@ -25,12 +25,12 @@ pub struct Scaler {
 }
 
 impl Scaler {
-    /// Fits a scaling, first choosing one if it is [`Scaling::Auto`].
-    pub fn fit(scaling: Scaling, train: &Subset) -> Self {
+    /// Fits any scaling but [`Scaling::Auto`].
+    pub(super) fn of_resolved(scaling: Scaling, train: &Subset) -> Self {
         let (rows, columns) = (train.rows(), train.columns());
         let reciprocal = |value: f64| if value > TINY { 1.0 / value } else { 0.0 };
         let mut scaler = Self {
-            scaling: scaling.resolve(train),
+            scaling,
             gains: Vec::new(),
             centres: vec![0.0; columns],
             factors: vec![1.0; columns],
@@ -64,7 +64,7 @@ impl Scaler {
     pub fn normalised(mut self) -> Result<Self> {
         let total = self.spreads().map(|spread| spread * spread).sum::<f64>().sqrt();
         if total <= TINY {
-            return Err(no_variation());
+            return Err(Error::no_variation());
         }
         self.factors.iter_mut().for_each(|factor| *factor /= total);
         Ok(self)
@@ -106,6 +106,17 @@ impl Scaler {
         let gains = self.gains.get(start..).unwrap_or_default();
         let columns = [&self.centres[start..], &self.factors[start..], gains];
         dispatch!(Level::new(), simd => scale(simd, values, columns, scaled));
+    }
+
+    /// Scales whole rows into one row-major matrix, cutting values off at ±`limit`.
+    pub fn scale_rows<T: Real>(&self, rows: &[&[f64]], limit: f64) -> Vec<T> {
+        let mut scaled = vec![0.0; self.columns()];
+        let mut values = Vec::with_capacity(rows.len() * scaled.len());
+        for row in rows {
+            self.scale(row, 0, &mut scaled);
+            values.extend(scaled.iter().map(|value| T::narrow(value.clamp(-limit, limit))));
+        }
+        values
     }
 
     /// Adds the scaler to a stored model.
@@ -169,8 +180,4 @@ fn scale<S: Simd>(_: S, values: &[f64], [centres, factors, gains]: [&[f64]; 3], 
             *out = (asinh(value * gain) - centre) * factor;
         }
     }
-}
-
-pub(crate) fn no_variation() -> Error {
-    Error::Training("every column is constant, as with 1 sample or identical rows".into())
 }

@@ -74,6 +74,23 @@ fn impossible_splits_name_their_cause() {
 }
 
 #[test]
+fn failures_that_groups_cause_have_their_own_type() {
+    let data = column(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], "ababab");
+    let grouped = |groups: &str| data.clone().with_groups(&Labels::new(groups.chars())).unwrap();
+    // Each class lies in two of three groups, and two groups must share one of two folds.
+    let ring = column(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], "abbcca");
+    let ring = ring.with_groups(&Labels::new("ppqqrr".chars())).unwrap();
+    for (data, folds) in [(grouped("ppqqrr"), 5), (grouped("pqprps"), 2), (ring, 2)] {
+        let error = Split::folds(&data, folds, 1, 0).unwrap_err();
+        assert!(matches!(error, Error::Groups(_)), "{error}");
+        assert!(error.to_string().starts_with("cannot split the samples: "));
+    }
+    assert!(matches!(Split::folds(&data, 7, 1, 0), Err(Error::Split(_))));
+    let lonely = column(&[1.0, 2.0, 3.0], "aab");
+    assert!(matches!(Split::leave_one_out(&lonely), Err(Error::Split(_))));
+}
+
+#[test]
 fn copies_follow_their_originals() {
     let copies =
         |originals| Copies { samples: Samples::new(vec![10.0, 30.0], 1).unwrap(), originals };
@@ -83,7 +100,7 @@ fn copies_follow_their_originals() {
     let train = Split::fixed(&data, [0]).unwrap().train(&data).unwrap();
     assert_eq!(train.rows().concat(), [2.0, 3.0, 4.0, 5.0, 30.0]);
     // Row 0 is all that is left of its class, and row 4 is the copy of row 1.
-    assert_eq!(train.leave_outs(), [vec![1, 4], vec![2], vec![3]]);
+    assert_eq!(train.leave_out_sets(), [vec![1, 4], vec![2], vec![3]]);
     assert!(train.inner_folds(3, 0).iter().all(|fold| fold.contains(&1) == fold.contains(&4)));
 }
 

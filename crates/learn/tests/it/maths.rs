@@ -43,8 +43,8 @@ fn pairwise_sums_equal_plain_ones_at_every_tail_and_level() {
 fn blocked_algebra_equals_nalgebra() {
     let data = synthetic::clouds(400, 530, 1, 0.0, 3).unwrap();
     let rows = DMatrix::from_row_slice(400, 530, data.samples().values());
-    let gram =
-        Products::gram::<f64>(&Scaler::fit(Scaling::None, &data.all()), data.all().rows()).values;
+    let scaler = Scaler::fit(Scaling::None, &data.all()).unwrap();
+    let gram = Products::gram::<f64>(&scaler, &data.all()).unwrap().values;
     let close = |a: DMatrix<f64>, b: &DMatrix<f64>| assert!((a - b).amax() < 1e-9);
     close(&rows * rows.transpose(), &gram);
     close(maths::product(&rows, &rows.transpose()), &gram);
@@ -57,7 +57,7 @@ fn blocked_algebra_equals_nalgebra() {
     close(&lower * lower.transpose(), &gram);
     close(&lower * maths::solve_lower(&lower, rows.clone()), &rows);
     assert!(maths::inverse(-&gram).is_err());
-    let single = Products::gram::<f32>(&Scaler::fit(Scaling::None, &data.all()), data.all().rows());
+    let single = Products::gram::<f32>(&scaler, &data.all()).unwrap();
     assert!((single.values - &gram).amax() < 1e-3);
     // Orders that end within a tile, and within a second run of columns.
     for (order, count) in [(1, 1), (7, 3), (530, 9)] {

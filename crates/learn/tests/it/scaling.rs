@@ -13,7 +13,7 @@ fn standardised_columns_have_unit_variance_and_constant_ones_vanish() {
     let data = clouds(3, 1.0, |column, x| [1e9 + x, 1e-9 * x.exp(), 0.1][column]);
     for scaling in [Scaling::Standardise, Scaling::Tame] {
         let (scaler, mut scaled, mut squares) =
-            (Scaler::fit(scaling, &data.all()), [0.0; 3], [0.0; 3]);
+            (Scaler::fit(scaling, &data.all()).unwrap(), [0.0; 3], [0.0; 3]);
         for row in data.samples().iter() {
             scaler.scale(row, 0, &mut scaled);
             (0..3).for_each(|column| squares[column] += scaled[column].powi(2) / 100.0);
@@ -26,7 +26,7 @@ fn standardised_columns_have_unit_variance_and_constant_ones_vanish() {
 
 #[test]
 fn the_automatic_scaling_suits_the_data() {
-    let choice = |data: Dataset| Scaling::Auto.resolve(&data.all());
+    let choice = |data: Dataset| Scaling::Auto.resolve(&data.all()).unwrap();
     assert_ne!(
         choice(clouds(30, 4.0, |column, x| if column < 2 { 1e-3 * x } else { x })),
         Scaling::Centre

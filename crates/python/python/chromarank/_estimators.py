@@ -10,16 +10,17 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _inputs, _jobs, _native
-from ._features import extractor
+from ._features import extractor, heeded
+from ._keywords import Range, keywords, texture
 from ._model import Predictions, Values, train
-from ._options import Range, Texture, texture
 
 
 class TextureFeatures(TransformerMixin, BaseEstimator):
     """Turns a sequence of images or paths into rows of texture features.
 
-    The parameters are those of `chromarank.features`. Fitting learns only the number of bands and,
-    unless it is given, the range of black and white, so that all later images share it.
+    The parameters are those of `chromarank.features`. Fitting learns only the depth, the bands and,
+    unless it is given, the range of black and white. Later images are brought to those, as they are
+    for a model.
     """
 
     def __init__(
@@ -42,44 +43,41 @@ class TextureFeatures(TransformerMixin, BaseEstimator):
         self.threads = threads
 
     def fit(self, X: Any, y: object = None) -> Self:
-        samples = _batch(X)
-        found = _jobs.run(self.threads, lambda job: _native.survey(job, samples))
-        self.bands_, self._depth = found[:2]
-        self.range_ = _native.estimate_range(*found[1:]) if self.range is None else self.range
-        extractor(self._settings(), self.bands_)
+        samples, settings = self._batch(X), self._settings()
+        survey = _jobs.run(self.threads, lambda job: _native.survey(job, samples))
+        self._depth, self.bands_, self.range_ = _native.fit([survey], settings)
+        extractor(settings, self.bands_)
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
-        samples, settings = _batch(X), self._settings()
-        first = samples._replace(images=samples.images[:1])
-        depth = _native.survey(_jobs.job(self.threads), first)[1]
-        # Floats of either width mean the same.
-        if min(depth, 2) != min(self._depth, 2) and self.range is None:
-            found, expected = _inputs.DEPTHS[depth], _inputs.DEPTHS[self._depth]
-            raise ValueError(f"these images are {found}, but those of fit were {expected}")
-        return _jobs.run(self.threads, lambda job: _native.describe(job, samples, settings, False))
+        samples, settings = self._batch(X, self._depth), self._settings()
+        fitted = self._depth, self.bands_, (self.range_[0], self.range_[1])
+        return _jobs.run(
+            self.threads, lambda job: _native.describe(job, samples, settings, False, fitted)
+        )
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)
         return np.array(extractor(self._settings(), self.bands_).names(False), dtype=object)
 
-    def _settings(self) -> Texture:
-        return texture(
-            self.descriptor, self.radii, self.invariance, self.points, self.threshold, self.range_
+    def _settings(self) -> str:
+        settings = texture(
+            self.descriptor, self.radii, self.invariance, self.points, self.threshold, self.range
         )
+        return heeded(self.descriptor, settings, self.range)
+
+    def _batch(self, X: Any, depth: int = 0) -> _inputs.Samples:
+        # A column transformer hands over paths as a table of one column.
+        is_column = getattr(X, "ndim", None) == 2 and X.shape[1] == 1
+        batch = np.asarray(X).ravel() if is_column else X
+        return _inputs.images(batch, None, keywords(range=self.range), depth)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.two_d_array = False
         tags.input_tags.three_d_array = tags.input_tags.string = True
         return tags
-
-
-def _batch(X: Any) -> _inputs.Samples:
-    # A column transformer hands over paths as a table of one column.
-    is_column = getattr(X, "ndim", None) == 2 and X.shape[1] == 1
-    return _inputs.images(np.asarray(X).ravel() if is_column else X)
 
 
 class ConicClassifier(ClassifierMixin, BaseEstimator):

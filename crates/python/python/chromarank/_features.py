@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import warnings
 from collections.abc import Sequence
@@ -13,9 +14,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _inputs, _jobs, _native
 from ._inputs import Images
-from ._options import Range, texture
+from ._keywords import Range, keywords, texture
 
 extractor = lru_cache(maxsize=64)(_native.Extractor)
+
+
+def heeded(descriptor: str, settings: str, range: Range | None) -> str:
+    """The settings without those that a recipe ignores, which get a warning."""
+    if descriptor not in ("default", "quick"):
+        return settings
+    plain = texture(descriptor, range=range)
+    if settings != plain and json.loads(settings) != json.loads(plain):
+        message = "radii, invariance, points and threshold need a named descriptor"
+        warnings.warn(message, stacklevel=3)
+    return plain
 
 
 def features(
@@ -40,7 +52,7 @@ def features(
     image
         An array or a file; or a batch: a list of those, a 4-D array or a folder.
     descriptor
-        ``"default"`` for the recipe, or a name such as ``"lbp"`` or ``"pots-rgb"``.
+        ``"default"`` or ``"quick"`` for a recipe, or a name such as ``"lbp"`` or ``"pots-rgb"``.
     radii, invariance, points, threshold
         For a named descriptor: a histogram for each radius; which patterns share a bin (``none``,
         ``rotation``, ``dihedral``, ``riu2`` or ``u2``); the points of circles to use instead of
@@ -58,18 +70,15 @@ def features(
         The bands to use, and the page of a TIFF, counted from 1.
     """
     settings = texture(descriptor, radii, invariance, points, threshold, range)
-    if descriptor == "default" and settings != texture(range=range):
-        warnings.warn(
-            "radii, invariance, points and threshold need a named descriptor", stacklevel=2
-        )
+    settings = heeded(descriptor, settings, range)
     if _inputs.is_array_image(image):
         pixels, keep = _inputs.pixels(image, bands), _inputs.flags(mask, image)
         _inputs.refuse_channels_first(pixels.shape)
         ready = extractor(settings, pixels.shape[2])
         return _jobs.run_on(pixels, threads, lambda job: ready.describe(job, pixels, keep, counts))
-    samples = _inputs.images(image, mask, bands, page)
+    samples = _inputs.images(image, mask, keywords(bands=bands, page=page))
     rows = _jobs.run_with(
-        samples, threads, lambda job: _native.describe(job, samples, settings, counts)
+        samples, threads, lambda job: _native.describe(job, samples, settings, counts, None)
     )
     is_one = _inputs.is_path(image) and len(rows) == 1 and not os.path.isdir(image)
     return rows.ravel() if is_one else rows

@@ -7,8 +7,6 @@ from typing import Any, NamedTuple, TypeGuard
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._options import Layout, Range, several
-
 Path = str | os.PathLike[str]
 Image = ArrayLike | Path
 Images = Image | Iterable[Image]
@@ -26,21 +24,18 @@ class Item(NamedTuple):
 
 
 class Samples(NamedTuple):
-    """A path to list, a table, or else images."""
+    """A path to list, an array, a data frame, or else images."""
 
     path: str | None = None
     mask_path: str | None = None
     table: NDArray[np.float64] | None = None
-    columns: list[str] | None = None
+    frame: Any = None
     rows: list[str] | None = None
     images: Sequence[Item] = ()
     labels: list[str] | None = None
     groups: list[str] | None = None
     group_pattern: str | None = None
-    layout: Layout = Layout()
-    bands: Sequence[int] = ()
-    page: int | None = None
-    range: Range | None = None
+    keywords: str = "{}"
 
 
 def is_path(value: object) -> TypeGuard[Path]:
@@ -85,7 +80,7 @@ def pixels(image: Any, bands: Sequence[int] | None = None) -> NDArray[Any]:
             f"an image is (rows, columns) or (rows, columns, channels), not {array.shape}"
         )
     array = array[:, :, None] if array.ndim == 2 else array
-    if bands:
+    if bands is not None and len(bands):
         if not all(1 <= band <= array.shape[2] for band in bands):
             raise ValueError(f"bands are counted from 1 to {array.shape[2]}")
         array = array[:, :, [band - 1 for band in bands]]
@@ -116,31 +111,22 @@ def flags(mask: Any, image: object) -> NDArray[np.bool_] | None:
     return keep
 
 
-def _item(image: Any, mask: Any, bands: Sequence[int]) -> Item:
+def _item(image: Any, mask: Any) -> Item:
     if not is_path(image):
-        return Item(pixels(image, bands), None, flags(mask, image), None)
+        return Item(pixels(image), None, flags(mask, image), None)
     if is_path(mask):
         return Item(None, os.fspath(image), None, os.fspath(mask))
     return Item(None, os.fspath(image), flags(mask, None), None)
 
 
-def images(
-    source: Any,
-    mask: Any = None,
-    bands: Sequence[int] | None = None,
-    page: int | None = None,
-    range: Range | None = None,
-    depth: int = 0,
-) -> Samples:
+def images(source: Any, mask: Any = None, keywords: str = "{}", depth: int | None = 0) -> Samples:
     """A path, or a batch with one mask for all or one for each.
 
     Plain integers share one depth, which is 16-bit if ``depth`` is.
     """
-    picked = several(bands)
-    common = Samples(bands=picked, page=page, range=range)
     if is_path(source) and (mask is None or is_path(mask)):
         masks_at = None if mask is None else os.fspath(mask)
-        return common._replace(path=os.fspath(source), mask_path=masks_at)
+        return Samples(keywords=keywords, path=os.fspath(source), mask_path=masks_at)
     if getattr(source, "ndim", None) == 4 and source.shape[1] <= 4:
         refuse_channels_first(source.shape[1:])
     batch: list[Any] = [source] if is_path(source) else list(source)
@@ -153,4 +139,6 @@ def images(
     masks = [mask] * len(batch) if one_for_all else list(mask)
     if len(masks) != len(batch):
         raise ValueError(f"there are {len(masks)} masks for {len(batch)} images")
-    return common._replace(images=[_item(*pair, picked) for pair in zip(batch, masks, strict=True)])
+    return Samples(
+        keywords=keywords, images=[_item(*pair) for pair in zip(batch, masks, strict=True)]
+    )

@@ -59,6 +59,8 @@ def run_with(samples: Samples, threads: int | None, work: Callable[[Job], T]) ->
 
 
 def _are_few(samples: Samples) -> bool:
+    if samples.frame is not None:
+        return bool(samples.frame.size <= _FEW_SAMPLES**2)
     if samples.table is not None:
         return len(samples.table) <= _FEW_SAMPLES and samples.table.size <= _FEW_VALUES
     if samples.path is not None or len(samples.images) > _FEW_SAMPLES:

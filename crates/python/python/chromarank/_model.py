@@ -11,9 +11,9 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _inputs, _jobs, _native, _options, _tables
+from . import _inputs, _jobs, _native, _tables
 from ._inputs import Image, Images, Path, Samples
-from ._options import Comparison, Layout, Learning, Range, Texture, names, texture
+from ._keywords import Range, keywords
 
 Values = Iterable[object]
 
@@ -87,15 +87,16 @@ class Model:
         A data frame's columns are matched by name. ``options`` describe a table, as for
         `train`.
         """
-        layout = _options.layout(options)
-        if self._native.windows() is None and not _inputs.is_path(data):
-            samples = _tables.unlabelled(data, layout, self._native)
+        given = keywords(range=range, bands=bands, page=page, **options)
+        depth = self._native.depth()
+        if depth is None and not _inputs.is_path(data):
+            samples = _tables.table(data)._replace(keywords=given)
         else:
             batch: Any = data
             if _inputs.is_array_image(data):
                 _inputs.refuse_channels_first(np.shape(batch))
                 batch = [data]
-            samples = self._images(batch, mask, bands, page, range)._replace(layout=layout)
+            samples = _inputs.images(batch, mask, given, depth)
         answers = _jobs.run_with(samples, threads, lambda job: self._native.predict(job, samples))
         sample_names, best, probabilities, novelty, unknown = answers
         confidence = probabilities[np.arange(len(best)), best]
@@ -144,22 +145,12 @@ class Model:
         ``novelty_limit``; ``math.inf`` gives every window its best class.
         """
         _inputs.refuse_channels_first(getattr(image, "shape", ()))
-        samples = self._images([image], None if mask is None else [mask], None, None, range)
+        masks = None if mask is None else [mask]
+        samples = _inputs.images([image], masks, keywords(range=range), self._native.depth())
         layers = _jobs.run(
             threads, lambda job: self._native.map(job, samples, stride, novelty_limit, confidence)
         )
         return layers if confidence else layers[0]
-
-    def _images(
-        self,
-        source: Any,
-        mask: Any,
-        bands: Sequence[int] | None,
-        page: int | None,
-        range: Range | None,
-    ) -> Samples:
-        depth, picked = self._native.pixels() or (0, [])
-        return _inputs.images(source, mask, picked if bands is None else bands, page, range, depth)
 
 
 def load(path: Path) -> Model:
@@ -168,24 +159,23 @@ def load(path: Path) -> Model:
 
 
 def _labelled(
-    data: Any, labels: Values | None, groups: Values | str | None, layout: Layout, **reading: Any
+    data: Any, labels: Values | None, groups: Values | str | None, mask: Any, **options: Any
 ) -> Samples:
     if isinstance(labels, str):
-        labels, layout = None, layout._replace(label_column=labels)
-    if _tables.is_table(data):
-        if isinstance(groups, str):
-            groups, layout = None, layout._replace(group_column=groups)
-        samples, labels, groups = _tables.labelled(data, layout, labels, groups)
-    else:
-        samples = _inputs.images(data, **reading)
+        labels, options["label_column"] = None, labels
+    samples = _tables.table(data) if _tables.is_table(data) else _inputs.images(data, mask)
     if isinstance(groups, str):
-        if samples.path is None:
+        if samples.frame is not None:
+            options["group_column"] = groups
+        elif samples.path is None:
             raise ValueError("a pattern of groups needs a folder, a manifest or a table file")
-        samples, groups = samples._replace(group_pattern=groups), None
+        else:
+            samples = samples._replace(group_pattern=groups)
+        groups = None
     return samples._replace(
-        labels=_tables.texts(labels, "labels"),
-        groups=_tables.texts(groups, "groups"),
-        layout=layout,
+        labels=_tables.texts(labels, "labels", data),
+        groups=_tables.texts(groups, "groups", data),
+        keywords=keywords(**options),
     )
 
 
@@ -222,23 +212,10 @@ def train(
     ``ignore_columns``, ``label_sheet``, ``samples_in_columns`` and ``sheet``. They and the other
     keywords mean what they do for ``chromarank train``.
     """
-    layout = _options.layout(options, Texture._fields)
-    learning = Learning(
-        texture(descriptor, **options), classifier, kernel, scale, lighting, window, impute, seed
-    )
-    samples = _labelled(
-        data,
-        labels,
-        groups,
-        layout,
-        mask=mask,
-        bands=bands,
-        page=page,
-        range=learning.texture.range,
-    )
-    return Model(
-        _jobs.run_with(samples, threads, lambda job: _native.train(job, samples, learning))
-    )
+    options |= dict(descriptor=descriptor, classifier=classifier, lighting=lighting, window=window)
+    options |= dict(kernel=kernel, scale=scale, impute=impute, bands=bands, page=page, seed=seed)
+    samples = _labelled(data, labels, groups, mask, **options)
+    return Model(_jobs.run_with(samples, threads, lambda job: _native.train(job, samples)))
 
 
 def evaluate(
@@ -273,17 +250,14 @@ def evaluate(
     ``test``, it trains on all of ``data`` and tests on that instead; a pattern of groups, and a
     mask for all images, apply to both.
     """
-    layout = _options.layout(options, Texture._fields)
-    learning = Learning(
-        texture(**options), "default", kernel, scale, lighting, window, impute, seed
-    )
-    reading = {"bands": bands, "page": page, "range": learning.texture.range}
-    samples = _labelled(data, labels, groups, layout, mask=mask, **reading)
+    options |= dict(lighting=lighting, window=window, kernel=kernel, scale=scale, impute=impute)
+    options |= dict(bands=bands, page=page, seed=seed)
+    samples = _labelled(data, labels, groups, mask, **options)
     fixed = None
     if test is not None:
         if folds is not None or repeats is not None:
             raise ValueError("folds and repeats do not apply to a fixed test set")
-        if layout.label_sheet is not None:
+        if options.get("label_sheet") is not None:
             raise ValueError(
                 "one label_sheet cannot serve both tables; give labels and test_labels"
             )
@@ -292,8 +266,13 @@ def evaluate(
                 raise ValueError("the images have a mask each, so give test_mask too")
             test_mask = mask
         related = groups if isinstance(groups, str) else test_groups
-        layout = Layout() if _inputs.is_path(test) and os.path.isdir(test) else layout
-        fixed = _labelled(test, test_labels, related, layout, mask=test_mask, **reading)
-    plan = Comparison(names(descriptor), names(classifier), protocol, folds, repeats, fixed)
-    report = _jobs.run(threads, lambda job: _native.evaluate(job, samples, learning, plan))
+        fixed = _labelled(test, test_labels, related, test_mask, **options)
+    plan = keywords(
+        descriptors=descriptor,
+        classifiers=classifier,
+        protocol=protocol,
+        folds=folds,
+        repeats=repeats,
+    )
+    report = _jobs.run(threads, lambda job: _native.evaluate(job, samples, fixed, plan))
     return dict(json.loads(report))

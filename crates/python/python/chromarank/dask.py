@@ -13,13 +13,15 @@ from dask.delayed import delayed
 from numpy.typing import NDArray
 
 from . import _inputs, _jobs, _native
-from ._features import extractor
+from ._features import extractor, heeded
+from ._keywords import Range, keywords, texture
 from ._model import Model
-from ._options import Range, Texture, texture
 
 __all__ = ["features", "map"]
 
 _FILES_PER_TASK = 64
+
+_Fitted = tuple[int, int, Range] | None
 
 
 def features(
@@ -42,8 +44,10 @@ def features(
     ``threads`` is for each task.
     """
     settings = texture(descriptor, radii, invariance, points, threshold, range)
+    settings = heeded(descriptor, settings, range)
     if isinstance(image, list | tuple):
-        return _of_files(_inputs.images(image, mask, bands, page), settings, counts, threads)
+        files = _inputs.images(image, mask, keywords(bands=bands, page=page, range=range))
+        return _of_files(files, settings, range is None, counts, threads)
     array, keep = _lazy(image, mask)
     if bands:
         _inputs.pixels(np.empty((0, 0, array.shape[2])), bands)
@@ -52,15 +56,16 @@ def features(
     margin, alignment, needs_moments = ready.layout()
     array, keep = _aligned(array, keep, alignment, margin)
 
-    ranged: Any = delayed(settings, traverse=False)
-    if settings.range is None and array.dtype != np.uint8:
+    fitted: Any = None
+    if range is None and array.dtype != np.uint8:
         ys, xs = (_native.lattice(length) for length in array.shape[:2])
         is_all = (len(ys), len(xs)) == keep.shape
         lattice = delayed(_lattice)(array[ys][:, xs], keep[ys][:, xs], is_all)
-        ranged = delayed(_with_range)(ranged, [delayed(_survey)(lattice)])
+        fitted = delayed(_fit)([delayed(_survey)(lattice)], settings)
+    how = settings, array.shape[2], fitted
     moments: Any = [0.0] * 10
     if needs_moments:
-        moments = _total([delayed(_moments)(ranged, *chunk) for chunk in _chunks(array, keep)])
+        moments = _total([delayed(_moments)(how, *chunk) for chunk in _chunks(array, keep)])
 
     def with_margins(chunked: da.Array) -> Any:
         return da.overlap.overlap(chunked, {0: margin, 1: margin}, "none", allow_rechunk=False)
@@ -72,10 +77,10 @@ def features(
     ]
     chunks = _chunks(with_margins(array), with_margins(keep))
     parts = [
-        delayed(_count)(ranged, *chunk, own, moments, threads)
+        delayed(_count)(how, *chunk, own, moments, threads)
         for chunk, own in zip(chunks, owns, strict=True)
     ]
-    result = delayed(_finish)(ranged, array.shape[2], _total(parts), counts)
+    result = delayed(_finish)(how, _total(parts), counts)
     return _array(result, (len(ready.names(counts)),), counts)
 
 
@@ -90,20 +95,11 @@ def map(
     threads: int | None = 1,
 ) -> da.Array:
     """`Model.map` of one huge Dask or Zarr array: a lazy array of labels."""
-    windows = model._native.windows()
-    if windows is None:
-        raise ValueError("the model was trained on a table, not on images")
-    side, stride = windows[0], windows[1] if stride is None else stride
-    if stride < 1:
-        raise ValueError("a map needs a stride of at least 1")
-    # Chunks start on the lattice of windows, and see every window that their pixels depend on.
-    margin = (-(-side // stride) + 1) * stride
-    array, keep = _aligned(*_lazy(image, mask), stride, margin)
-    depth, _ = model._native.pixels() or (0, [])
-    trained_on = _inputs.DEPTHS[depth]
-    is_clear = array.dtype in (np.uint8, trained_on) or array.dtype.kind == trained_on.kind == "f"
+    array, keep = _lazy(image, mask)
+    stride, margin, is_clear = model._native.chunking(stride, _inputs.DEPTHS.index(array.dtype))
     if range is None and not is_clear:
-        raise ValueError(f"the model was trained on {trained_on}, not {array.dtype}; give a range")
+        raise ValueError(f"the model was not trained on {array.dtype}; give a range")
+    array, keep = _aligned(array, keep, stride, margin)
     labels: da.Array = da.map_overlap(
         _map,
         array,
@@ -178,27 +174,23 @@ def _lattice(pixels: NDArray[Any], keep: NDArray[Any], is_all: bool) -> _inputs.
     return _inputs.images([pixels], keep)
 
 
-def _survey(samples: _inputs.Samples) -> tuple[int, int, float, float]:
+def _survey(samples: _inputs.Samples) -> str:
     return _native.survey(_jobs.job(1), samples)
 
 
-def _with_range(settings: Texture, surveys: list[tuple[int, int, float, float]]) -> Texture:
-    _, depths, least, greatest = zip(*surveys, strict=True)
-    if len(set(depths)) > 1:
+def _fit(surveys: list[str], settings: str) -> _Fitted:
+    if len({_native.fit([survey], settings)[0] for survey in surveys}) > 1:
         raise ValueError("the images are of several depths; give a range")
-    if _inputs.DEPTHS[depths[0]] == np.uint8:
-        return settings
-    return settings._replace(range=_native.estimate_range(depths[0], min(least), max(greatest)))
+    fitted = _native.fit(surveys, settings)
+    return None if _inputs.DEPTHS[fitted[0]] == np.uint8 else fitted
 
 
-def _moments(settings: Texture, chunk: NDArray[Any], keep: NDArray[Any]) -> list[float]:
-    return extractor(settings, chunk.shape[2]).moments(
-        _inputs.pixels(chunk), _inputs.flags(keep, chunk)
-    )
+def _moments(how: Any, chunk: NDArray[Any], keep: NDArray[Any]) -> list[float]:
+    return extractor(*how).moments(_inputs.pixels(chunk), _inputs.flags(keep, chunk))
 
 
 def _count(
-    settings: Texture,
+    how: Any,
     chunk: NDArray[Any],
     keep: NDArray[Any],
     own: tuple[int, int, int, int],
@@ -206,13 +198,11 @@ def _count(
     threads: int | None,
 ) -> NDArray[np.uint64]:
     pixels, flags = _inputs.pixels(chunk), _inputs.flags(keep, chunk)
-    return extractor(settings, chunk.shape[2]).count_part(
-        _jobs.job(threads), pixels, flags, own, list(moments)
-    )
+    return extractor(*how).count_part(_jobs.job(threads), pixels, flags, own, list(moments))
 
 
-def _finish(settings: Texture, bands: int, total: NDArray[np.uint64], counts: bool) -> NDArray[Any]:
-    finished = extractor(settings, bands).finish(total)
+def _finish(how: Any, total: NDArray[np.uint64], counts: bool) -> NDArray[Any]:
+    finished = extractor(*how).finish(total)
     return total if counts else finished
 
 
@@ -221,7 +211,7 @@ def _map(chunk: NDArray[Any], keep: NDArray[Any], model: Model, **options: Any) 
 
 
 def _of_files(
-    samples: _inputs.Samples, settings: Texture, counts: bool, threads: int | None
+    samples: _inputs.Samples, settings: str, estimates: bool, counts: bool, threads: int | None
 ) -> da.Array:
     items = samples.images
     if not items:
@@ -229,14 +219,15 @@ def _of_files(
     starts = range(0, len(items), _FILES_PER_TASK)
     batches = [samples._replace(images=items[i : i + _FILES_PER_TASK]) for i in starts]
     tasks = [delayed(batch, traverse=False) for batch in batches]
-    bands = _survey(samples._replace(images=items[:1]))[0]
+    bands = _native.fit([_survey(samples._replace(images=items[:1]))], settings)[1]
     width = len(extractor(settings, bands).names(counts))
-    ranged = delayed(settings, traverse=False)
-    if settings.range is None:
-        ranged = delayed(_with_range)(ranged, [delayed(_survey)(task) for task in tasks])
+    surveys = [delayed(_survey)(task) for task in tasks]
+    fitted = delayed(_fit)(surveys, settings) if estimates else None
     rows = [
         _array(
-            delayed(_describe)(task, ranged, counts, threads), (len(batch.images), width), counts
+            delayed(_describe)(task, settings, fitted, counts, threads),
+            (len(batch.images), width),
+            counts,
         )
         for task, batch in zip(tasks, batches, strict=True)
     ]
@@ -245,6 +236,6 @@ def _of_files(
 
 
 def _describe(
-    samples: _inputs.Samples, settings: Texture, counts: bool, threads: int | None
+    samples: _inputs.Samples, settings: str, fitted: _Fitted, counts: bool, threads: int | None
 ) -> NDArray[Any]:
-    return _native.describe(_jobs.job(threads), samples, settings, counts)
+    return _native.describe(_jobs.job(threads), samples, settings, counts, fitted)

@@ -3,6 +3,7 @@
 mod circles;
 mod cutting;
 mod invariance;
+mod quick;
 mod reference;
 mod squares;
 
@@ -13,10 +14,10 @@ use rand_chacha::ChaCha8Rng;
 
 const DEPTHS: [Depth; 4] = [Depth::U8, Depth::U16, Depth::F32, Depth::F64];
 
-/// Every SIMD level that this CPU has.
+/// Every SIMD level that this CPU has, and the scalar fallback.
 fn levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![Level::baseline(), best];
+    let mut levels = vec![Level::fallback(), Level::baseline(), best];
     #[cfg(target_arch = "x86_64")]
     levels.extend(
         [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
@@ -29,7 +30,7 @@ fn levels() -> Vec<Level> {
 }
 
 fn named() -> impl Iterator<Item = Descriptor> {
-    Descriptor::all().filter(|descriptor| matches!(descriptor, Descriptor::Pattern(..)))
+    Descriptor::all().filter(|descriptor| !descriptor.is_recipe())
 }
 
 fn settings(name: &str) -> Settings {

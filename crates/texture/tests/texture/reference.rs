@@ -3,7 +3,7 @@
 use chromarank_colour::space::Moments;
 use chromarank_colour::{AnyPlanes, Depth, Element, Image, Level, Planes, Space, with_planes};
 use chromarank_order::Order;
-use chromarank_pattern::Table;
+use chromarank_pattern::CodeTable;
 use chromarank_texture::{Descriptor, Ranking, Rule, Settings};
 use std::f64::consts::TAU;
 
@@ -107,7 +107,7 @@ pub(crate) fn counts(image: &Image, settings: &Settings) -> Vec<u64> {
         panic!("not a named descriptor")
     };
     let table =
-        Table::new(rule.base(), *settings.points.first().unwrap_or(&8), settings.invariance)
+        CodeTable::new(rule.base(), *settings.points.first().unwrap_or(&8), settings.invariance)
             .unwrap();
     let histogram = |codes: Vec<Option<u32>>| {
         let mut counts = vec![0; table.bins()];

@@ -1,0 +1,135 @@
+//! Scores the windows of a picture, a block at a time.
+
+use super::scores::{Axis, Score, ScoreMap};
+use crate::describe::Converted;
+use crate::{Error, Input, Misuse, Model, Monitor, Picture, Result};
+use chromarank_colour::Rect;
+use chromarank_texture::TextureError;
+use rayon::prelude::*;
+
+/// The most windows in a map.
+const MAX_WINDOWS: usize = 1 << 25;
+
+/// Windows along each side of a block, whose counts are held and classified together.
+const BLOCK: usize = 16;
+
+/// How to map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MapOptions {
+    /// Pixels between windows. `None` takes about half a window.
+    pub stride: Option<usize>,
+    /// A window of greater novelty is unknown. By default 1; infinity labels every window.
+    pub novelty_limit: f64,
+}
+
+impl Default for MapOptions {
+    fn default() -> Self {
+        Self { stride: None, novelty_limit: 1.0 }
+    }
+}
+
+impl Model {
+    /// The side of the windows that it maps: that of what it was trained on.
+    pub fn window(&self) -> Option<usize> {
+        match self.input() {
+            Input::Images { window, .. } => Some(*window),
+            Input::Table { .. } => None,
+        }
+    }
+
+    /// The stride of a map, and how many pixels around a chunk of the picture its scores depend on.
+    /// Chunks that start at multiples of the stride can be mapped apart.
+    pub fn stride_and_margin(&self, stride: Option<usize>) -> Result<(usize, usize)> {
+        let (side, alignment) =
+            (self.window().unwrap_or(0), self.describer()?.0.extractor.alignment());
+        // Windows share their counting at multiples of the alignment.
+        let half = side / 2;
+        match stride.unwrap_or(if half < alignment { half.max(1) } else { half - half % alignment })
+        {
+            0 => Err(Misuse::Stride.into()),
+            stride => Ok((stride, side.next_multiple_of(stride).saturating_add(stride))),
+        }
+    }
+
+    /// Classifies the windows of a picture of any size, reading a part at a time.
+    pub fn map<'a>(
+        &self,
+        picture: &'a Picture,
+        options: MapOptions,
+        monitor: &dyn Monitor,
+    ) -> Result<ScoreMap<'a>> {
+        let (stride, _) = self.stride_and_margin(options.stride)?;
+        if options.novelty_limit.is_nan() || options.novelty_limit <= 0.0 {
+            return Err(Misuse::NoveltyLimit.into());
+        } else if self.classes().len() >= usize::from(u16::MAX) {
+            return Err(Error::invalid("a map has fewer than 65,535 classes"));
+        }
+        let map = self.scan(picture, stride, options.novelty_limit, monitor);
+        map.map_err(|error| error.about(picture.name()))
+    }
+
+    fn scan<'a>(
+        &self,
+        picture: &'a Picture,
+        stride: usize,
+        novelty_limit: f64,
+        monitor: &dyn Monitor,
+    ) -> Result<ScoreMap<'a>> {
+        let (describer, bands) = self.describer()?;
+        let (picture, side) = (picture.open(bands)?, self.window().unwrap_or(0).max(1));
+        let Rect { width, height, .. } = picture.bounds();
+        if width.min(height) < side {
+            return Err(Error::SmallerThanWindow { width, height, side });
+        } else if width.div_ceil(stride) * height.div_ceil(stride) > MAX_WINDOWS {
+            return Err(Error::invalid(format!(
+                "a stride of {stride} gives more than {MAX_WINDOWS} windows; use a larger one"
+            )));
+        }
+        let stride = stride.min(width.max(height));
+        let (across, down) = (Axis::new(width, side, stride), Axis::new(height, side, stride));
+        let converted = describer.convert(&picture, monitor)?;
+
+        let (part_width, part_height) = picture.part_size();
+        let per_block = |part: usize| (part / stride).clamp(1, BLOCK);
+        let grid = Rect::of_size(across.starts.len(), down.starts.len());
+        let blocks: Vec<_> = grid.tiles(per_block(part_width), per_block(part_height)).collect();
+        monitor.begin("mapping", blocks.len());
+        let mut scores = vec![Score::NONE; grid.area()];
+        // A few blocks at a time and in order, which keeps the reader's cache useful.
+        for batch in blocks.chunks(4 * rayon::current_num_threads()) {
+            let features = |block: &Rect| {
+                let (xs, ys) = (&across.starts[block.columns()], &down.starts[block.rows()]);
+                describe_block(&converted, side, xs, ys).inspect(|_| monitor.step())
+            };
+            let features: Vec<_> = batch.par_iter().map(features).collect::<Result<_>>()?;
+            let places = batch.iter().flat_map(|block| block.tiles(1, 1));
+            for (place, outcome) in
+                places.zip(self.classify(features.into_iter().flatten().collect()))
+            {
+                match outcome {
+                    Ok(answer) => {
+                        scores[place.y * grid.width + place.x] = Score::new(&answer, novelty_limit)
+                    }
+                    Err(Error::Texture(TextureError::TooSmall { .. })) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(ScoreMap { picture, classes: self.classes().len(), across, down, scores })
+    }
+}
+
+fn describe_block(
+    converted: &Converted,
+    side: usize,
+    xs: &[usize],
+    ys: &[usize],
+) -> Result<Vec<Result<Vec<f64>>>> {
+    let extractor = &converted.describer.extractor;
+    let span = |starts: &[usize]| starts[0]..starts[starts.len() - 1] + side;
+    let rect = Rect::spanning(span(xs), span(ys));
+    let within =
+        |starts: &[usize]| starts.iter().map(|start| start - starts[0]).collect::<Vec<_>>();
+    let counts = extractor.window_counts(&converted.read(rect)?, side, &within(xs), &within(ys))?;
+    Ok(counts.into_iter().map(|counts| Ok(extractor.finish(&counts)?)).collect())
+}

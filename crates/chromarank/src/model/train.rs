@@ -1,0 +1,36 @@
+use super::Model;
+use crate::pipeline::{Fitted, Pipeline};
+use crate::spec::Spec;
+use crate::{Data, Input, Monitor, Options, Result};
+use chromarank_texture::Settings;
+
+/// Trains a model on every sample. With one class, it learns only what is `unknown`.
+pub fn train(data: &Data, options: &Options, monitor: &dyn Monitor) -> Result<Model> {
+    let spec = Spec::new(data, options, &[], &[])?;
+    let mut pipeline = Pipeline::new(data, options, monitor)?;
+    let (fitted, mut rows) = pipeline.fit_rows(data.count(), &spec.descriptors, monitor)?;
+    let (rows, descriptor) = (rows.remove(0), options.texture.descriptor.resolved());
+    let input = match fitted {
+        Fitted::Medians(medians) => Input::Table {
+            columns: data.table().map(|table| table.column_names().into()).unwrap_or_default(),
+            medians,
+        },
+        Fitted::Format(format) => Input::Images {
+            texture: Settings { descriptor, ..options.texture.clone() },
+            format,
+            picked_bands: data.pictures()[0].bands().to_vec(),
+            lighting: options.lighting,
+            window: rows.median_side(),
+        },
+    };
+    monitor.begin("learning", 1);
+    let is_cancelled = || monitor.is_cancelled();
+    let dataset = rows.dataset.cancellable(&is_cancelled);
+    let learner = options.classifier.learner(options, data.table().is_none().then_some(descriptor));
+    let classifier = learner.fit(&dataset.all())?;
+    monitor.step();
+    let labels = dataset.labels();
+    let mut samples = vec![0; labels.names().len()];
+    labels.indices().iter().for_each(|&class| samples[class] += 1);
+    Model::new(input, labels.names().to_vec(), samples, classifier)
+}

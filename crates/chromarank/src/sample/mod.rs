@@ -1,0 +1,8 @@
+//! The rows that a learner takes: one for each picture, window or row of a table.
+
+mod pictures;
+mod rows;
+mod windows;
+
+pub(crate) use pictures::picture_rows;
+pub(crate) use rows::{Rows, table_rows};

@@ -1,0 +1,163 @@
+use super::Picture;
+use crate::{Error, Result};
+use chromarank_eval::Protocol;
+use chromarank_io::column_places;
+use std::borrow::Cow;
+
+/// Samples in rows.
+#[derive(Clone, Debug)]
+pub struct Matrix<'a> {
+    /// The name of each column. Columns without names are matched by their order.
+    pub columns: Option<Vec<String>>,
+    /// The name of each row.
+    pub rows: Vec<String>,
+    /// The values, row by row. NaN is a missing one.
+    pub values: Cow<'a, [f64]>,
+}
+
+impl Matrix<'_> {
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.columns.as_ref().map_or(self.values.len() / self.rows.len().max(1), Vec::len)
+    }
+
+    /// The names of the columns, or else `1`, `2` and so on.
+    pub fn column_names(&self) -> Cow<'_, [String]> {
+        let numbers = || (1..=self.width()).map(|number| number.to_string()).collect();
+        self.columns.as_deref().map_or_else(numbers, Cow::from)
+    }
+
+    /// The values of the `wanted` columns, in that order.
+    pub(crate) fn values_of(&self, wanted: &[String]) -> Result<Cow<'_, [f64]>> {
+        let (width, needed) = (self.width(), wanted.len());
+        match &self.columns {
+            Some(columns) if columns != wanted => {
+                let places = column_places(columns, wanted).map_err(Error::Table)?;
+                let rows = self.values.chunks_exact(width.max(1));
+                Ok(rows.flat_map(|row| places.iter().map(|&place| row[place])).collect())
+            }
+            _ if width == needed => Ok(self.values[..].into()),
+            _ => Err(Error::invalid(format!("the model needs {needed} columns, not {width}"))),
+        }
+    }
+}
+
+/// The samples themselves.
+#[derive(Clone, Debug)]
+pub enum Content<'a> {
+    /// Images, in files or in memory.
+    Pictures(Vec<Picture<'a>>),
+    /// Rows of numbers.
+    Table(Matrix<'a>),
+}
+
+/// Samples to learn from or to predict.
+#[derive(Clone, Debug)]
+pub struct Data<'a> {
+    /// The samples.
+    pub content: Content<'a>,
+    /// The class of each.
+    pub labels: Option<Vec<String>>,
+    /// What each must not be split from, such as its patient.
+    pub groups: Option<Vec<String>>,
+}
+
+impl<'a> Data<'a> {
+    /// Gives each sample a class.
+    pub fn with_labels(self, labels: Vec<String>) -> Self {
+        Self { labels: Some(labels), ..self }
+    }
+
+    /// Its table, unless it is pictures.
+    pub fn table(&self) -> Option<&Matrix<'a>> {
+        match &self.content {
+            Content::Pictures(_) => None,
+            Content::Table(table) => Some(table),
+        }
+    }
+
+    /// The number of samples.
+    pub fn count(&self) -> usize {
+        match &self.content {
+            Content::Pictures(pictures) => pictures.len(),
+            Content::Table(table) => table.rows.len(),
+        }
+    }
+
+    /// A sample's path or row name.
+    pub fn name(&self, index: usize) -> &str {
+        match &self.content {
+            Content::Pictures(pictures) => pictures[index].name(),
+            Content::Table(table) => &table.rows[index],
+        }
+    }
+
+    /// Its pictures; none if it is a table.
+    pub fn pictures(&self) -> &[Picture<'a>] {
+        match &self.content {
+            Content::Pictures(pictures) => pictures,
+            Content::Table(_) => &[],
+        }
+    }
+
+    /// These samples and then those of a test set, with the protocol that tests only those.
+    pub fn with_test_set(mut self, test: Self) -> Result<(Self, Protocol)> {
+        let protocol = Protocol::Fixed { training_rows: self.count() };
+        let join =
+            |own: Option<Vec<String>>, more: Option<Vec<String>>| Some([own?, more?].concat());
+        // Without groups of their own, test samples are unrelated.
+        let test_groups = test
+            .groups
+            .clone()
+            .unwrap_or_else(|| (0..test.count()).map(|row| format!("test row {row}")).collect());
+        match (&mut self.content, test.content) {
+            (Content::Pictures(own), Content::Pictures(more)) => own.extend(more),
+            (Content::Table(own), Content::Table(more)) => {
+                let values = more.values_of(&own.column_names())?;
+                own.values.to_mut().extend_from_slice(&values);
+                own.rows.extend(more.rows);
+            }
+            _ => {
+                return Err(Error::invalid(
+                    "the test set must be of the same kind as the data: images, or a table",
+                ));
+            }
+        }
+        let (labels, groups) =
+            (join(self.labels, test.labels), join(self.groups, Some(test_groups)));
+        Ok((Self { content: self.content, labels, groups }, protocol))
+    }
+
+    /// Fails unless there are samples, and a label and a group for each if there are any.
+    pub(crate) fn check(&self) -> Result<()> {
+        let count = self.count();
+        for (what, values) in [("labels", &self.labels), ("groups", &self.groups)] {
+            if let Some(found) = values.as_ref().map(Vec::len).filter(|&found| found != count) {
+                return Err(Error::invalid(format!(
+                    "there are {found} {what} for {count} samples"
+                )));
+            }
+        }
+        match &self.content {
+            _ if count == 0 => Err(Error::invalid("there are no samples")),
+            Content::Table(table)
+                if table.values.is_empty() || table.values.len() != count * table.width() =>
+            {
+                Err(Error::invalid("the table's values do not fill its rows and columns"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a> From<Vec<Picture<'a>>> for Data<'a> {
+    fn from(pictures: Vec<Picture<'a>>) -> Self {
+        Self { content: Content::Pictures(pictures), labels: None, groups: None }
+    }
+}
+
+impl<'a> From<Matrix<'a>> for Data<'a> {
+    fn from(table: Matrix<'a>) -> Self {
+        Self { content: Content::Table(table), labels: None, groups: None }
+    }
+}

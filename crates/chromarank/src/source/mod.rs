@@ -1,0 +1,14 @@
+//! What users bring: pictures or a table, in files or in memory, with labels and groups.
+
+mod batches;
+mod data;
+mod open;
+mod picture;
+mod reader;
+pub(crate) mod regions;
+
+pub(crate) use batches::{BATCH, in_batches};
+pub use data::{Content, Data, Matrix};
+pub(crate) use open::OpenPicture;
+pub use picture::Picture;
+pub use reader::Reader;

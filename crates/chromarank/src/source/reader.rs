@@ -1,0 +1,88 @@
+use super::{Content, Data, Matrix, Picture};
+use crate::{Error, Result};
+use chromarank_colour::Range;
+use chromarank_io::{self as io, Frame, GroupPattern, ReadOptions, Table, TableOptions};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// How paths and data frames become [`Data`]. The default suits most.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Reader {
+    /// How images are decoded.
+    #[serde(flatten)]
+    pub images: ReadOptions,
+    /// How tables and manifests are laid out.
+    #[serde(flatten)]
+    pub table: TableOptions,
+    /// One mask for all images, or a folder with a mask for each.
+    #[serde(skip)]
+    pub mask: Option<PathBuf>,
+    /// What finds each sample's group in its path or name.
+    #[serde(skip)]
+    pub groups: Option<GroupPattern>,
+    /// The black and white of the images.
+    pub range: Option<Range>,
+}
+
+impl Reader {
+    /// Opens a folder with one sub-folder a class, a manifest or a table.
+    pub fn labelled(&self, path: impl AsRef<Path>) -> Result<Data<'static>> {
+        self.listed(io::Data::labelled(path, &self.table)?)
+    }
+
+    /// Opens images, folders and manifests, or one table.
+    pub fn inputs(&self, paths: &[impl AsRef<Path>]) -> Result<Data<'static>> {
+        self.listed(io::Data::inputs(paths, &self.table)?)
+    }
+
+    /// Reads a data frame.
+    pub fn frame(&self, frame: &dyn Frame) -> Result<Data<'static>> {
+        self.listed(io::Data::Table(Table::from_frame(frame, &self.table).map_err(Error::Table)?))
+    }
+
+    /// One image file, and perhaps the file of its mask.
+    pub fn picture(&self, path: impl Into<PathBuf>, mask: Option<PathBuf>) -> Picture<'static> {
+        Picture::file(path, mask, self.images.clone().into()).with_range(self.range)
+    }
+
+    /// The reader for a test set of `training`: a table is read by the training table's columns.
+    pub fn for_testing(mut self, training: &Data, path: Option<&Path>) -> Self {
+        self.table.columns = training.table().map(|table| table.column_names().into());
+        if path.is_some_and(Path::is_dir) {
+            self.table = TableOptions::default();
+        }
+        self
+    }
+
+    fn listed(&self, mut listed: io::Data) -> Result<Data<'static>> {
+        self.groups.iter().try_for_each(|pattern| listed.set_groups(pattern))?;
+        self.mask.iter().try_for_each(|mask| listed.set_masks(mask))?;
+        Ok(match listed {
+            io::Data::Table(Table { columns, rows, labels, groups, values }) => {
+                let table = Matrix { columns: Some(columns), rows, values: values.into() };
+                Data { content: Content::Table(table), labels, groups }
+            }
+            io::Data::Images(entries) => {
+                let options = Arc::new(self.images.clone());
+                let labels = entries.iter().map(|entry| entry.label.clone()).collect();
+                let groups = entries.iter().map(|entry| entry.group.clone()).collect();
+                let pictures = entries.into_iter().map(|entry| {
+                    Picture::file(entry.path, entry.mask, options.clone()).with_range(self.range)
+                });
+                Data { content: Content::Pictures(pictures.collect()), labels, groups }
+            }
+        })
+    }
+}
+
+impl Data<'static> {
+    /// [`Reader::labelled`], with default options.
+    pub fn labelled(path: impl AsRef<Path>) -> Result<Self> {
+        Reader::default().labelled(path)
+    }
+
+    /// [`Reader::inputs`], with default options.
+    pub fn inputs(paths: &[impl AsRef<Path>]) -> Result<Self> {
+        Reader::default().inputs(paths)
+    }
+}

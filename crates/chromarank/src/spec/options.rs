@@ -1,0 +1,51 @@
+use super::ClassifierKind;
+use chromarank_learn::{KernelKind, Scaling};
+use chromarank_texture::Settings;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+
+/// The light that a model will meet.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Display,
+    EnumString,
+    VariantNames,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
+pub enum Lighting {
+    /// The same as in the training images. Other light makes an image `unknown`.
+    #[default]
+    Fixed,
+    /// Exposure, gamma and white balance may differ.
+    Varied,
+}
+
+/// How to learn. The default suits most data.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Options {
+    /// How images are described.
+    #[serde(flatten)]
+    pub texture: Settings,
+    /// What learns from the features.
+    pub classifier: ClassifierKind,
+    /// The kernel of `conic`, `kernel-fisher` and `svm`. `None` tunes it.
+    pub kernel: Option<KernelKind>,
+    /// How columns are scaled. `None` takes what suits the classifier and the features.
+    pub scale: Option<Scaling>,
+    /// The light that the model will meet.
+    pub lighting: Lighting,
+    /// Learn from square windows of this side instead of whole images, as maps need.
+    pub window: Option<usize>,
+    /// Fill a table's missing values with the medians of the training rows.
+    pub impute: bool,
+    /// The seed of every random choice.
+    pub seed: u64,
+}

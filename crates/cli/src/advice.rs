@@ -1,0 +1,48 @@
+//! The library's errors, with the options that mend them.
+
+use chromarank::io::Problem;
+use chromarank::{Error, Misuse, learn};
+use std::collections::BTreeSet;
+
+/// The message, and a line of advice for each kind of cause that has some.
+pub(crate) fn explained(error: &Error) -> String {
+    let hints: BTreeSet<_> = error.causes().into_iter().filter_map(hint).collect();
+    hints.into_iter().fold(error.to_string(), |text, hint| format!("{text}\n  hint: {hint}"))
+}
+
+fn hint(error: &Error) -> Option<&'static str> {
+    Some(match error {
+        Error::Io(error) => return file_hint(&error.problem),
+        Error::Table(problem) => return file_hint(problem),
+        Error::Bands { .. } | Error::MixedBands => "pick bands with --bands",
+        Error::UnclearRange { .. } => "give this image's black and white with --range",
+        Error::SmallerThanWindow { .. } => "train with a smaller --window",
+        Error::Learn(learn::Error::Groups(_)) => {
+            "groups come from --groups, or from a column such as `group`, `patient` or `subject`"
+        }
+        Error::Misuse(Misuse::ImputingImages) => "leave --impute out",
+        Error::Misuse(Misuse::PatternsForRecipe) => "add one, such as --descriptor pots-rgb",
+        Error::Misuse(Misuse::NeedlessKernel) => "leave --kernel out",
+        Error::Misuse(Misuse::NoWindow) => "give its side with --window",
+        Error::Misuse(Misuse::NoveltyLimit) => "--novelty-limit is 1 by default, and may be inf",
+        _ => return None,
+    })
+}
+
+fn file_hint(problem: &Problem) -> Option<&'static str> {
+    Some(match problem {
+        Problem::MemoryLimit { .. } => "or raise --memory-limit",
+        Problem::SeveralPages(_) => "choose one with --page, counted from 1",
+        Problem::SeveralSheets(_) => "choose it with --sheet",
+        Problem::MissingValue(_) => "or train with --impute",
+        Problem::NotANumber(_) => {
+            "or name the column with --label-column, --group-column, --id-column or --ignore-columns"
+        }
+        Problem::NoLabels => "or name it with --label-column, or give a --label-sheet",
+        Problem::NoLabelColumn => "or name it with --label-column",
+        Problem::UnnamedSamples => "or point to the table's names with --id-column",
+        Problem::NotASheet => "--groups takes groups from the paths",
+        Problem::AlreadyDivided => "give the other folder to --test, or to `predict`",
+        _ => return None,
+    })
+}

@@ -1,0 +1,195 @@
+//! A TIFF of Deflate strips, compressed in parallel.
+//!
+//! The header and the tags come first, but are written last, in room that is left for them. So the
+//! choice of BigTIFF waits until the file's size is known.
+
+use super::pixel_format::PixelFormat;
+use crate::tiff::Georeference;
+use chromarank_file::{Output, Result};
+use rayon::prelude::*;
+use std::io::{self, Cursor, Seek, Write};
+use tiff::encoder::{DirectoryEncoder, TiffKind, TiffKindBig, TiffKindStandard};
+use tiff::tags::{CompressionMethod, PhotometricInterpretation, Predictor, Tag, Type};
+use tiff::{Directory, TiffResult};
+
+const STRIP_BYTES: usize = 256 << 10;
+/// Room for a tag that is asked for after the start: no-data.
+const SPARE_ROOM: usize = 32;
+
+pub(super) struct TiffEncoder {
+    size: (u32, u32),
+    format: PixelFormat,
+    georeference: Georeference,
+    pub zero_is_no_data: bool,
+    /// The start of a strip that later rows will complete.
+    pending: Vec<u8>,
+    /// Where each strip starts.
+    offsets: Vec<u64>,
+    lengths: Vec<u64>,
+    end: u64,
+}
+
+impl TiffEncoder {
+    pub(super) fn new(
+        output: &mut Output,
+        size: (u32, u32),
+        format: PixelFormat,
+        georeference: Option<&Georeference>,
+    ) -> Result<Self> {
+        let mut encoder = Self {
+            size,
+            format,
+            georeference: georeference.cloned().unwrap_or_default(),
+            zero_is_no_data: false,
+            pending: Vec::new(),
+            offsets: Vec::new(),
+            lengths: Vec::new(),
+            end: 0,
+        };
+        let strips = (size.1 as usize).div_ceil(encoder.strip_rows());
+        let room = encoder.head(output, true)?.len() + 2 * size_of::<u64>() * strips + SPARE_ROOM;
+        output.append(vec![0; room])?;
+        encoder.end = room as u64;
+        Ok(encoder)
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.size.0 as usize * self.format.bytes()
+    }
+
+    fn strip_rows(&self) -> usize {
+        STRIP_BYTES.div_ceil(self.row_bytes()).min(self.size.1 as usize)
+    }
+
+    pub(super) fn write(&mut self, output: &mut Output, bytes: &[u8]) -> Result<()> {
+        let strip_bytes = self.strip_rows() * self.row_bytes();
+        let (head, rest) = bytes.split_at(bytes.len().min(strip_bytes - self.pending.len()));
+        self.pending.extend_from_slice(head);
+        if self.pending.len() < strip_bytes {
+            return Ok(());
+        }
+        let strips = rest.chunks_exact(strip_bytes);
+        let first = std::mem::replace(&mut self.pending, strips.remainder().to_vec());
+        self.write_strips(output, [&first[..]].into_iter().chain(strips).collect())
+    }
+
+    fn write_strips(&mut self, output: &mut Output, strips: Vec<&[u8]>) -> Result<()> {
+        let compress = |strip| fdeflate::compress_to_vec(&self.differences(strip));
+        for strip in strips.into_par_iter().map(compress).collect::<Vec<_>>() {
+            self.offsets.push(self.end);
+            self.lengths.push(strip.len() as u64);
+            self.end += strip.len() as u64;
+            output.append(strip)?;
+        }
+        Ok(())
+    }
+
+    /// Each sample less the one to its left, which suits the quick compressor's fixed codes.
+    fn differences(&self, strip: &[u8]) -> Vec<u8> {
+        let (mut out, pixel) = (Vec::with_capacity(strip.len()), self.format.bytes());
+        for row in strip.chunks(self.row_bytes()) {
+            let (first, rest) = row.split_at(pixel);
+            out.extend_from_slice(first);
+            if self.format == PixelFormat::Grey16 {
+                let words = row.as_chunks().0.iter().copied().map(u16::from_ne_bytes);
+                let pairs = words.clone().skip(1).zip(words);
+                out.extend(pairs.flat_map(|(word, left)| word.wrapping_sub(left).to_ne_bytes()));
+            } else {
+                out.extend(rest.iter().zip(row).map(|(byte, left)| byte.wrapping_sub(*left)));
+            }
+        }
+        out
+    }
+
+    pub(super) fn finish(mut self, mut output: Output) -> Result<()> {
+        let last = std::mem::take(&mut self.pending);
+        if !last.is_empty() {
+            self.write_strips(&mut output, vec![&last])?;
+        }
+        let head = self.head(&output, self.end > u32::MAX.into())?;
+        output.rewind().map_err(|cause| output.failure(cause))?;
+        output.finish_with(head)
+    }
+
+    /// The header and the tags.
+    fn head(&self, output: &Output, big: bool) -> Result<Vec<u8>> {
+        let head = if big { self.tags::<TiffKindBig>() } else { self.tags::<TiffKindStandard>() };
+        head.map_err(|cause| output.failure(io::Error::other(cause)))
+    }
+
+    fn tags<K: TiffKind>(&self) -> TiffResult<Vec<u8>> {
+        let (bits, photometric): (&[u16], _) = match self.format {
+            PixelFormat::Grey8 => (&[8], PhotometricInterpretation::BlackIsZero),
+            PixelFormat::Grey16 => (&[16], PhotometricInterpretation::BlackIsZero),
+            PixelFormat::Rgb8 => (&[8; 3], PhotometricInterpretation::RGB),
+        };
+        let mut bytes = Cursor::new(Vec::new());
+        let mut file = tiff::encoder::TiffEncoder::<_, K>::new_generic(&mut bytes)?;
+        let mut tags = file.image_directory()?;
+        tags.write_tag(Tag::ImageWidth, self.size.0)?;
+        tags.write_tag(Tag::ImageLength, self.size.1)?;
+        tags.write_tag(Tag::BitsPerSample, bits)?;
+        tags.write_tag(Tag::SamplesPerPixel, bits.len() as u16)?;
+        tags.write_tag(Tag::PhotometricInterpretation, photometric)?;
+        tags.write_tag(Tag::Compression, CompressionMethod::Deflate)?;
+        tags.write_tag(Tag::Predictor, Predictor::Horizontal)?;
+        tags.write_tag(Tag::RowsPerStrip, self.strip_rows() as u32)?;
+        for (tag, values) in
+            [(Tag::StripOffsets, &self.offsets), (Tag::StripByteCounts, &self.lengths)]
+        {
+            let words = values.iter().map(|&value| K::convert_offset(value));
+            tags.write_tag(tag, K::convert_slice(&words.collect::<TiffResult<Vec<_>>>()?))?;
+        }
+        let geo = &self.georeference;
+        write_list(&mut tags, Tag::ModelPixelScaleTag, Type::DOUBLE, &geo.pixel_scale)?;
+        write_list(&mut tags, Tag::ModelTiepointTag, Type::DOUBLE, &geo.tie_points)?;
+        write_list(&mut tags, Tag::ModelTransformationTag, Type::DOUBLE, &geo.transformation)?;
+        write_list(&mut tags, Tag::GeoKeyDirectoryTag, Type::SHORT, &geo.keys)?;
+        write_list(&mut tags, Tag::GeoDoubleParamsTag, Type::DOUBLE, &geo.key_numbers)?;
+        write_list(&mut tags, Tag::GeoAsciiParamsTag, Type::ASCII, &geo.key_text)?;
+        if self.zero_is_no_data {
+            tags.write_tag(Tag::GdalNodata, "0")?;
+        }
+        tags.finish()?;
+        Ok(bytes.into_inner())
+    }
+}
+
+/// Writes a tag, unless it has no values.
+fn write_list(
+    tags: &mut DirectoryEncoder<impl Write + Seek, impl TiffKind>,
+    tag: Tag,
+    kind: Type,
+    values: &[impl bytemuck::Pod],
+) -> TiffResult<()> {
+    if !values.is_empty() {
+        let entry = tags.write_entry_bytes(kind, bytemuck::cast_slice(values))?;
+        tags.extend_from(&Directory::from_iter([(tag, entry)]));
+    }
+    // What follows must start at an even offset, and the library does not pad text.
+    if tags.write_data(&[0u8; 0][..])? % 2 == 1 {
+        tags.write_data(0u8)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tiff::decoder::Decoder;
+
+    #[test]
+    fn the_bigtiff_form_fits_its_room_and_lists_strips_past_4_gib() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut output = Output::create(folder.path().join("big.tif"), [""; 0]).unwrap();
+        let size = (STRIP_BYTES as u32, 3);
+        let mut encoder = TiffEncoder::new(&mut output, size, PixelFormat::Grey8, None).unwrap();
+        let room = std::mem::replace(&mut encoder.end, 1 << 32);
+        encoder.zero_is_no_data = true;
+        encoder.write(&mut output, &vec![7; 3 * STRIP_BYTES]).unwrap();
+        let head = encoder.head(&output, true).unwrap();
+        assert!(head.len() as u64 <= room);
+        let listed = Decoder::new(Cursor::new(head)).unwrap().get_tag_u64_vec(Tag::StripOffsets);
+        assert_eq!(listed.unwrap(), encoder.offsets);
+    }
+}

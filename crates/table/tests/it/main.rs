@@ -1,0 +1,6 @@
+//! Tables as users bring them. Each test builds its own small input.
+
+mod damage;
+mod matrices;
+mod support;
+mod tables;
