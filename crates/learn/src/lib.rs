@@ -8,7 +8,7 @@ mod model;
 mod scaling;
 pub mod synthetic;
 
-pub use data::{Copies, Dataset, Labels, Samples, Split, Subset};
+pub use data::{Balance, Copies, Dataset, Labels, Samples, Split, Subset};
 pub use error::{Error, Result, ok_unless_cancelled};
 pub use gram::{Kernel, KernelKind};
 pub use model::{

@@ -4,8 +4,11 @@ use chromarank_learn::gram::{self, Basis, GramLearner, GramModel, Products};
 use chromarank_learn::{Calibration, Error, KernelKind, Result, Scaler, Scaling, Subset};
 
 use super::exact::System;
+use super::handicaps::{Handicaps, median};
 use super::landmarks::Landmarks;
 use super::leave_out::LeaveOut;
+use super::loss::LeftOut;
+use super::metric::Metric;
 use super::weighting::Weighting;
 use super::{ConicModel, ConicScorer, Hyperparameters, search};
 
@@ -48,15 +51,26 @@ impl Conic {
         let setting = self.setting_for(&gram, train)?;
         let system = System::of_setting(&gram, train, setting)?;
         drop(gram);
+        let (mut metric, basis) =
+            match Landmarks::axes(&scaler, train, setting, train.rows().len() / 4) {
+                Some(axes) => (axes.metric(train, system.lambda)?, axes.basis),
+                None => (system.metric(setting.alpha)?, Basis::new(scaler, train.rows())),
+            };
+        let closed_form = || LeaveOut::new(train).levelled(&system, setting.alpha);
         let left_out = match weighting {
-            None => LeaveOut::new(train).run(&system, setting.alpha)?,
+            None => {
+                let (left_out, handicaps) = closed_form()?;
+                metric.add(&handicaps);
+                left_out
+            }
             // The weights have seen every label, so the closed form would be optimistic.
-            Some(weighting) => weighting.left_out(&plain, train, setting)?,
-        };
-        let (metric, basis) = match Landmarks::axes(&scaler, train, setting, train.rows().len() / 4)
-        {
-            Some(axes) => (axes.metric(train, system.lambda)?, axes.basis),
-            None => (system.metric(setting.alpha)?, Basis::new(scaler, train.rows())),
+            Some(weighting) => {
+                let mut left_out = weighting.left_out(&plain, train, setting)?;
+                if !train.balance().is_even() {
+                    level_weighted(&mut metric, &mut left_out, closed_form()?);
+                }
+                left_out
+            }
         };
         let (scorer, calibration) =
             ConicScorer::new(setting, metric, &left_out).calibrated(&left_out);
@@ -73,8 +87,10 @@ impl Conic {
         let held_back = held_back.into_iter().next().unwrap_or_default();
         let rest = train.select(&train.complement(&held_back));
 
-        let scaler =
-            self.weighting(&plain, &rest)?.map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
+        // Weights overfit a rare class, and here there are no folds to make up for that.
+        let weighting = self.weighting(&plain, &rest)?;
+        let weighting = weighting.filter(|w| w.helps_clearly || rest.balance().is_even());
+        let scaler = weighting.map_or(Ok(plain.clone()), |w| w.apply(&plain))?;
         let sample = rest.select(&rest.sample(TUNING_ROWS, self.seed));
         let gram = Products::gram::<f64>(&scaler, &sample)?;
         let setting = self.setting_for(&gram, &sample)?;
@@ -82,24 +98,31 @@ impl Conic {
         let landmarks =
             Landmarks::new(scaler, &rest, setting, landmarks.min(Self::MAX_ROWS), self.seed)?;
         // The few rows held back cannot give both each class's spread and an honest threshold.
-        let spreads = LeaveOut::new(&sample)
-            .run(&System::of_setting(&gram, &sample, setting)?, setting.alpha)?;
+        let (spreads, handicaps) = LeaveOut::new(&sample)
+            .levelled(&System::of_setting(&gram, &sample, setting)?, setting.alpha)?;
         let scorer = ConicScorer::new(setting, landmarks.metric(&rest, lambda)?, &spreads);
 
         let held_out = train.select(&held_back);
         let held_out = held_out.select(&held_out.sample(2 * CALIBRATION_ROWS, self.seed));
         let squares = scorer.squared_distances(&landmarks.basis.products(held_out.rows()));
-        let (mut scorer, calibration) = scorer.calibrated(&held_out.label(squares));
+        let mut left_out = held_out.label(squares);
+        let scale = median_own(&left_out, &Handicaps::default()) / median_own(&spreads, &handicaps);
+        let (sampled, all) = (sample.members(), rest.members());
+        let handicaps =
+            handicaps.beyond_sample(|k| sampled[k].len() as f64 / all[k].len() as f64, scale);
+        handicaps.add_to(&mut left_out);
+        let (mut scorer, calibration) = scorer.calibrated(&left_out);
         if held_back.len() > rows / 10 {
             // The groups are so large that the model would miss the ones held back.
             scorer.metric = landmarks.metric(train, lambda)?;
         }
+        scorer.metric.add(&handicaps);
         Ok(GramModel::new(landmarks.basis, scorer, calibration, train))
     }
 
     /// The rows that can be left out, each with its squared distances to all classes when its unit
     /// is left out. Nothing is refitted, yet the result is that of refits with the same `λ`.
-    /// Columns are not weighted.
+    /// Columns are not weighted, and nothing is added for rare classes.
     pub fn left_out_distances(&self, train: &Subset) -> Result<Vec<(usize, Vec<f64>)>> {
         gram::expect_trainable(self, train)?;
         let gram = Products::gram::<f64>(&self.scaler(train)?, train)?;
@@ -136,6 +159,29 @@ impl Conic {
     }
 }
 
+/// Levels a model of weighted columns, and its distances on inner folds. The weights favour the
+/// columns where a rare focus strays, which only those folds show.
+fn level_weighted(
+    metric: &mut Metric,
+    folds: &mut LeftOut,
+    (closed_form, handicaps): (LeftOut, Handicaps),
+) {
+    metric.add(&handicaps);
+    // A fold has fewer rows, and so longer distances.
+    let none = Handicaps::default();
+    let scale = median_own(&closed_form, &none) / median_own(folds, &none);
+    folds.iter_mut().flat_map(|row| &mut row.0).for_each(|square| *square *= scale);
+    let further = Handicaps::of_leads(folds, metric.foci.offsets.len());
+    further.add_to(folds);
+    metric.add(&further);
+}
+
+/// The median squared distance of rows to their own class, before these handicaps were added.
+fn median_own(left_out: &LeftOut, handicaps: &Handicaps) -> f64 {
+    let own = left_out.iter().map(|(squares, class)| squares[*class] - handicaps.of(*class));
+    median(own).unwrap_or(1.0)
+}
+
 fn expect_few_classes(train: &Subset) -> Result<()> {
     Error::expect_at_most("conic", "classes", MAX_CLASSES, train.class_count())
 }
@@ -153,9 +199,10 @@ impl GramLearner for Conic {
         expect_few_classes(train)?;
         let setting = self.setting_for(gram, train)?;
         let system = System::of_setting(gram, train, setting)?;
-        let left_out = LeaveOut::new(train).run(&system, setting.alpha)?;
-        Ok(ConicScorer::new(setting, system.metric(setting.alpha)?, &left_out)
-            .calibrated(&left_out))
+        let (left_out, handicaps) = LeaveOut::new(train).levelled(&system, setting.alpha)?;
+        let mut metric = system.metric(setting.alpha)?;
+        metric.add(&handicaps);
+        Ok(ConicScorer::new(setting, metric, &left_out).calibrated(&left_out))
     }
 
     fn fit_model(&self, train: &Subset) -> Result<ConicModel> {

@@ -9,17 +9,30 @@
 //! ```
 //!
 //! This equals a refit with the same `λ` and the same scaling.
+//!
+//! The sweep also gives `q`, the squared distance from the mean of the unit's `m` rows of class `k`
+//! to the mean of the other `n_k`. With `w = m / (m + n_k)`, leaving them out moves the focus by a
+//! square of `w² q`, and `w (1 - w) q` is a jackknife's estimate of the focus's variance.
+//!
+//! ```text
+//! q = -mean(M_ij) - λ_k / m - λ_k / n_k
+//! ```
 
 use chromarank_learn::{Result, Subset};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::exact::System;
+use super::handicaps::{Handicaps, median};
 use super::loss::LeftOut;
 use super::metric::MIN_SQUARED_DISTANCE;
 
 /// Classes that share a metric also share a sweep, at least this many at a time.
 const CLASSES_A_SWEEP: usize = 8;
+
+/// With handicaps, all classes also get this many typical squared distances. Odds then follow the
+/// difference of two squares more than their ratio, which columns of mere noise dilute.
+const CUSHION: f64 = 3.0;
 
 /// The sets of training rows that are left out in turn.
 pub(super) struct LeaveOut<'a> {
@@ -44,6 +57,31 @@ impl<'a> LeaveOut<'a> {
 
     /// Leaves out every set.
     pub(super) fn run(&self, system: &System, alpha: f64) -> Result<LeftOut> {
+        Ok(self.sweep(system, alpha, false)?.0)
+    }
+
+    /// The handicaps that the classes need, and the left-out distances with those added.
+    pub(super) fn levelled(&self, system: &System, alpha: f64) -> Result<(LeftOut, Handicaps)> {
+        if self.train.balance().is_even() {
+            return Ok((self.run(system, alpha)?, Handicaps::default()));
+        }
+        let (mut left_out, variances) = self.sweep(system, alpha, true)?;
+        // A class that cannot be left out is one sample, which strays as far as any row does.
+        let strays = left_out.iter().map(|(squares, k)| squares[*k] - variances[*k].unwrap_or(0.0));
+        let stray = median(strays).unwrap_or(0.0).max(0.0);
+        let excesses = variances.iter().map(|variance| variance.unwrap_or(stray)).collect();
+        let handicaps = Handicaps::new(excesses, CUSHION * stray);
+        handicaps.add_to(&mut left_out);
+        Ok((left_out, handicaps))
+    }
+
+    /// The left-out distances and, with `jackknife`, the variance of each focus.
+    fn sweep(
+        &self,
+        system: &System,
+        alpha: f64,
+        jackknife: bool,
+    ) -> Result<(LeftOut, Vec<Option<f64>>)> {
         let classes: Vec<usize> = (0..system.members.len()).collect();
         let largest = self.sets.iter().map(Vec::len).fold(CLASSES_A_SWEEP, usize::max);
         let together = if alpha > 0.0 { 1 } else { largest };
@@ -57,18 +95,32 @@ impl<'a> LeaveOut<'a> {
             let mut sweep =
                 Sweep { system, shape, own_lambda, indices: Vec::new(), matrix: Vec::new() };
             let mut squares = Vec::new();
-            self.sets
-                .iter()
-                .for_each(|set| sweep.leave_out(self.train, set, classes, &mut squares));
-            Ok((classes.len(), squares))
+            let mut variances = vec![Vec::new(); classes.len()];
+            for set in &self.sets {
+                let first = squares.len();
+                sweep.leave_out(self.train, set, classes, &mut squares);
+                if jackknife {
+                    sweep.jackknife(
+                        self.train,
+                        set,
+                        classes,
+                        &mut squares[first..],
+                        &mut variances,
+                    );
+                }
+            }
+            Ok((variances, squares))
         };
         let parts: Vec<_> = classes.par_chunks(together).map(sweep_all).collect::<Result<_>>()?;
         let row = |(at, row): (usize, usize)| {
             let mut squares = Vec::with_capacity(classes.len());
-            parts.iter().for_each(|(width, part)| squares.extend(&part[at * width..][..*width]));
+            for (variances, part) in &parts {
+                squares.extend(&part[at * variances.len()..][..variances.len()]);
+            }
             (squares, self.train.classes()[row])
         };
-        Ok(self.scored_rows().into_iter().enumerate().map(row).collect())
+        let left_out = self.scored_rows().into_iter().enumerate().map(row).collect();
+        Ok((left_out, parts.into_iter().flat_map(|part| part.0).map(median).collect()))
     }
 }
 
@@ -115,6 +167,35 @@ impl Sweep<'_> {
                     - (m(k, k) - 2.0 * m(k, c) + m(c, c))
                     - self.own_lambda / left;
                 squares.push(square.max(MIN_SQUARED_DISTANCE));
+            }
+        }
+    }
+
+    /// Estimates the foci's variances from the set just left out. Its rows' distances to their own
+    /// class lose the square by which that focus moved, as new rows meet the focus of all rows.
+    fn jackknife(
+        &self,
+        train: &Subset,
+        set: &[usize],
+        classes: &[usize],
+        squares: &mut [f64],
+        variances: &mut [Vec<f64>],
+    ) {
+        for (k, &class) in classes.iter().enumerate() {
+            let own = || (0..set.len()).filter(|&i| train.classes()[set[i]] == class);
+            let (removed, all) = (own().count() as f64, self.system.members[class].len() as f64);
+            if removed == 0.0 {
+                continue;
+            }
+            let block =
+                own().flat_map(|i| own().map(move |j| self.matrix[i * self.indices.len() + j]));
+            let gap = -block.sum::<f64>() / removed.powi(2)
+                - self.own_lambda * (1.0 / removed + 1.0 / (all - removed));
+            let share = removed / all;
+            variances[k].push(share * (1.0 - share) * gap);
+            for i in own() {
+                let square = &mut squares[i * classes.len() + k];
+                *square = (*square - share * share * gap).max(MIN_SQUARED_DISTANCE);
             }
         }
     }

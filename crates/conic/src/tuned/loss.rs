@@ -2,10 +2,12 @@
 //!
 //! A row's margin is `(other - own) / (other + own)`, from its distances to its own class and to
 //! the nearest other. Its loss is `Phi(-margin / h)`, with Silverman's bandwidth
-//! `h = 1.06 sd(margins) N^-0.2`.
+//! `h = 1.06 sd(margins) N^-0.2`. Rows are weighted so that the classes count equally, or else
+//! never answering a rare class would cost next to nothing.
 
 use std::f64::consts::SQRT_2;
 
+use chromarank_learn::Balance;
 use statrs::function::erf::erfc;
 use statrs::statistics::Statistics;
 
@@ -19,8 +21,10 @@ pub(super) type LeftOut = Vec<(Vec<f64>, usize)>;
 pub(super) struct Loss {
     rows: Vec<f64>,
     pub(super) mean: f64,
-    /// The plain count of errors.
-    pub(super) errors: usize,
+    /// The count of errors, weighted but not smoothed.
+    pub(super) errors: f64,
+    /// The standard deviation of that count.
+    deviation: f64,
 }
 
 impl Loss {
@@ -33,19 +37,22 @@ impl Loss {
         };
         let margins: Vec<f64> = left_out.iter().map(margin).collect();
         let bandwidth = 1.06 * (&margins).std_dev().max(1e-12) * (margins.len() as f64).powf(-0.2);
-        let rows: Vec<f64> =
-            margins.iter().map(|margin| erfc(margin / bandwidth / SQRT_2) / 2.0).collect();
+        let balance = Balance::of(left_out.iter().map(|row| row.1));
+        let weighted = margins.iter().zip(left_out.iter().map(|row| balance.weight(row.1)));
+        let loss = |(margin, weight): (&f64, f64)| weight * erfc(margin / bandwidth / SQRT_2) / 2.0;
+        let rows: Vec<f64> = weighted.clone().map(loss).collect();
+        let wrong = weighted.filter(|&(&margin, _)| margin <= 0.0).map(|(_, weight)| weight);
         Self {
             mean: (&rows).mean(),
             rows,
-            errors: margins.iter().filter(|&&margin| margin <= 0.0).count(),
+            errors: wrong.clone().sum(),
+            deviation: wrong.map(|weight| weight * weight).sum::<f64>().sqrt(),
         }
     }
 
     /// Whether it makes fewer errors by the standard deviation of the other's count.
     pub(super) fn errs_clearly_less(&self, other: &Self) -> bool {
-        self.errors < other.errors
-            && self.errors as f64 <= other.errors as f64 - (other.errors as f64).sqrt()
+        self.errors < other.errors && self.errors <= other.errors - other.deviation
     }
 
     /// Whether this loss is the lower by more than a standard error of the paired differences,

@@ -11,6 +11,8 @@ use chromarank_learn::maths::{Combine, pairwise, quadratic_forms};
 use chromarank_learn::{Result, Stored};
 use nalgebra::DMatrix;
 
+use super::handicaps::Handicaps;
+
 /// Squared distances below this are rounding error, as the rows' total variance is 1.
 pub(super) const MIN_SQUARED_DISTANCE: f64 = 1e-12;
 
@@ -44,6 +46,10 @@ pub(super) struct Metric {
 }
 
 impl Metric {
+    pub(super) fn add(&mut self, handicaps: &Handicaps) {
+        self.foci.offsets.iter_mut().enumerate().for_each(|(class, c)| *c -= handicaps.of(class));
+    }
+
     /// For each query of the kernel's products, its squared distance to each class.
     pub(super) fn squared_distances(&self, products: &Products) -> Vec<Vec<f64>> {
         let (rows, classes) = (self.shared.nrows(), self.foci.offsets.len());

@@ -16,6 +16,12 @@
 //! Unless the scaling is `none` or `centre`, columns are first weighted by how well each one
 //! separates the classes, if inner folds show that this helps.
 //!
+//! # Rare classes
+//!
+//! All classes are taken as equally likely. If they are [uneven](chromarank_learn::Balance), tuning
+//! weights their rows to match, and (1) gains a constant for each class, which makes up for the
+//! greater error in the mean of fewer rows.
+//!
 //! # Confidence and novelty
 //!
 //! Probabilities are a power of `1 / d_k`, calibrated on the left-out distances. Novelty is the
@@ -28,6 +34,7 @@
 //! themselves if they are fewer. Time is then linear in the rows, and memory does not grow.
 
 mod exact;
+mod handicaps;
 mod hyperparameters;
 mod landmarks;
 mod learner;

@@ -1,7 +1,7 @@
 //! A fitted `conic`: from distances to scores.
 
 use chromarank_learn::gram::{GramModel, Products, Scorer, contrasts};
-use chromarank_learn::{Calibration, Error, Result, Scores, Stored};
+use chromarank_learn::{Balance, Calibration, Error, Result, Scores, Stored};
 use nalgebra::DMatrix;
 use statrs::statistics::{Data, Median};
 
@@ -11,6 +11,9 @@ use super::metric::Metric;
 
 /// A class with fewer left-out rows takes the median distance of all classes as its own.
 const MIN_ROWS_FOR_MEDIAN: usize = 3;
+
+/// The most by which a rare class's threshold of novelty is raised, lest a stray row switch it off.
+const MAX_ALLOWANCE: f64 = 2.0;
 
 /// A fitted [`Conic`](super::Conic).
 pub type ConicModel = GramModel<ConicScorer>;
@@ -47,7 +50,24 @@ impl ConicScorer {
             let right = scores.iter().filter(|(scores, class)| scores.best() == *class).count();
             self.left_out_accuracy = Some(right as f64 / scores.len() as f64);
         }
-        (self, Calibration::fit(&scores))
+        let calibration = Calibration::fit(&scores);
+        self.allow_for_rare_classes(scores, calibration);
+        (self, calibration)
+    }
+
+    /// The common classes set the threshold, so a rare class that needs a higher one gets it
+    /// through its typical distance.
+    fn allow_for_rare_classes(&mut self, scores: Vec<(Scores, usize)>, shared: Calibration) {
+        let balance = Balance::of(scores.iter().map(|row| row.1));
+        let mut own = vec![Vec::new(); self.class_count()];
+        let rare = scores
+            .into_iter()
+            .filter(|(scores, k)| balance.weight(*k) > 1.0 && scores.best() == *k);
+        rare.for_each(|row| own[row.1].push(row));
+        for (typical, own) in self.typical.iter_mut().zip(own).filter(|(_, own)| !own.is_empty()) {
+            let allowance = Calibration::fit(&own).threshold() / shared.threshold();
+            *typical *= allowance.clamp(1.0, MAX_ALLOWANCE).powi(2);
+        }
     }
 
     /// The setting that was chosen or given.

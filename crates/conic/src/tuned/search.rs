@@ -108,11 +108,11 @@ impl Search<'_> {
 
     /// Whether the first setting makes no errors, so that nothing can replace it.
     fn is_faultless(&self) -> bool {
-        self.trials[0].loss.errors == 0
+        self.trials[0].loss.errors == 0.0
     }
 
     fn try_setting(&mut self, system: &System, setting: Hyperparameters) -> Result<f64> {
-        let loss = Loss::new(&self.leave_out.run(system, setting.alpha)?);
+        let loss = Loss::new(&self.leave_out.levelled(system, setting.alpha)?.0);
         let mean = loss.mean;
         self.trials.push(Trial { setting, loss });
         Ok(mean)

@@ -11,6 +11,7 @@ use chromarank_learn::{Result, Scaler, Subset, ok_unless_cancelled};
 
 use super::Hyperparameters;
 use super::exact::System;
+use super::leave_out::LeaveOut;
 use super::loss::{LeftOut, Loss};
 
 const FOLDS: usize = 5;
@@ -30,6 +31,7 @@ pub(super) struct Weighting {
     seed: u64,
     /// The plain setting's left-out distances, if the trial was on all rows.
     trial: Option<LeftOut>,
+    pub(super) helps_clearly: bool,
 }
 
 impl Weighting {
@@ -40,7 +42,9 @@ impl Weighting {
         let sample = train.select(&train.sample(TRIAL_ROWS.max(4 * train.class_count()), seed));
         let folds = Folds::new(scaler, &sample, seed);
         // A fold too degenerate to fit is no evidence for weights.
-        let Some(weighted) = ok_unless_cancelled(folds.left_out_if_better())?.flatten() else {
+        let Some((weighted, helps_clearly)) =
+            ok_unless_cancelled(folds.left_out_if_better())?.flatten()
+        else {
             return Ok(None);
         };
         let (mut sums, mut scaled) = (Sums::new(train), vec![0.0; train.columns()]);
@@ -49,7 +53,7 @@ impl Weighting {
             sums.add(&scaled, class);
         }
         let trial = (sample.rows().len() == train.rows().len()).then_some(weighted);
-        Ok(Some(Self { weights: sums.weights(), seed, trial }))
+        Ok(Some(Self { weights: sums.weights(), seed, trial, helps_clearly }))
     }
 
     pub(super) fn apply(&self, scaler: &Scaler) -> Result<Scaler> {
@@ -92,12 +96,14 @@ impl<'a> Folds<'a> {
         &self.scaled[row * self.train.columns()..][..self.train.columns()]
     }
 
-    /// The plain setting's left-out distances with weights, if they beat those without.
-    fn left_out_if_better(&self) -> Result<Option<LeftOut>> {
+    /// The plain setting's left-out distances with weights, if they beat those without, and
+    /// whether they do so clearly.
+    fn left_out_if_better(&self) -> Result<Option<(LeftOut, bool)>> {
         let gram = self.gram(&vec![1.0; self.train.columns()])?;
         let plain = self.left_out(Hyperparameters::PLAIN, |_| Ok(gram.clone()))?;
         let weighted = self.left_out_weighted(Hyperparameters::PLAIN)?;
-        Ok((Loss::new(&weighted).mean < Loss::new(&plain).mean).then_some(weighted))
+        let (with, without) = (Loss::new(&weighted), Loss::new(&plain));
+        Ok((with.mean < without.mean).then(|| (weighted, with.clearly_beats(&without))))
     }
 
     fn left_out_weighted(&self, setting: Hyperparameters) -> Result<LeftOut> {
@@ -120,8 +126,11 @@ impl<'a> Folds<'a> {
         for fold in &self.held_out {
             let rest = self.train.complement(fold);
             let (gram, rows) = (gram(&rest)?, self.train.select(&rest));
-            let metric = System::of_setting(&gram.select(&rest, &rest), &rows, setting)?
-                .metric(setting.alpha)?;
+            let system = System::of_setting(&gram.select(&rest, &rest), &rows, setting)?;
+            let mut metric = system.metric(setting.alpha)?;
+            if !self.train.balance().is_even() {
+                metric.add(&LeaveOut::new(&rows).levelled(&system, setting.alpha)?.1);
+            }
             let squares =
                 metric.squared_distances(&gram.select(&rest, fold).into_kernel(setting.kernel));
             left_out.extend(self.train.select(fold).label(squares));

@@ -6,6 +6,7 @@ mod bytes;
 mod cancel;
 mod contract;
 mod metrics;
+mod rare;
 
 use chromarank_baselines::{Fisher, FisherModel, Nearest, NearestModel, Svm, SvmModel};
 use chromarank_conic::{Conic, ConicModel, ConicPaper, PaperModel};

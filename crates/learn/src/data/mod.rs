@@ -1,5 +1,6 @@
 //! Samples, their labels and groups, and the ways to divide them.
 
+mod balance;
 mod cancel;
 mod dataset;
 mod interop;
@@ -9,6 +10,7 @@ mod split;
 mod stratify;
 mod subset;
 
+pub use balance::Balance;
 pub use dataset::{Copies, Dataset};
 pub use labels::Labels;
 pub use samples::Samples;

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::cancel::Cancel;
 use super::stratify::{deal, partition};
-use crate::{Error, Result};
+use crate::{Balance, Error, Result};
 
 /// Training rows of a [`Dataset`](crate::Dataset), copies included, borrowed from it.
 ///
@@ -73,6 +73,11 @@ impl<'a> Subset<'a> {
             members[class].push(row);
         }
         members
+    }
+
+    /// The weights under which the classes count equally.
+    pub fn balance(&self) -> Balance {
+        Balance::of(self.classes.iter().copied())
     }
 
     /// Some of the rows, in the order given.
@@ -159,7 +164,8 @@ impl<'a> Subset<'a> {
         held_out
     }
 
-    /// At most about `limit` rows, in order, with every class in proportion but none below two.
+    /// At most about `limit` rows, in order, with the classes in proportion. But a rare class
+    /// gives up to a quarter of an equal share, and at least two rows.
     ///
     /// Whole units are taken while they fit, so that they can still be left out.
     pub fn sample(&self, limit: usize, seed: u64) -> Vec<usize> {
@@ -170,13 +176,17 @@ impl<'a> Subset<'a> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut units = partition(&self.units);
         // A few huge units would use up a class's share, and leave nothing to compare them with.
-        let largest = (limit / self.class_count() / 4).max(1);
+        let quarter = limit / self.class_count() / 4;
+        let largest = quarter.max(1);
         if units.iter().any(|unit| unit.len() > largest) {
             units = units.iter().flat_map(|unit| unit.chunks(largest).map(Vec::from)).collect();
         }
         rand::seq::SliceRandom::shuffle(&mut units[..], &mut random);
-        let share = |rows: &Vec<usize>| (rows.len() * limit / total).max(2);
-        let mut room: Vec<usize> = self.members().iter().map(share).collect();
+        let sizes: Vec<usize> = self.members().iter().map(Vec::len).collect();
+        let shares =
+            |of: usize| sizes.iter().map(move |&size| (size * of / total).max(size.min(quarter)));
+        let fitting = (0..=limit).rfind(|&of| shares(of).sum::<usize>() <= limit).unwrap_or(0);
+        let mut room: Vec<usize> = shares(fitting).map(|share| share.max(2)).collect();
         let mut rows = units.concat();
         rows.retain(|&row| {
             let room = &mut room[self.classes[row]];

@@ -72,6 +72,11 @@ impl Calibration {
         }
     }
 
+    /// The raw novelty above which a row is unknown.
+    pub fn threshold(&self) -> f64 {
+        self.threshold
+    }
+
     /// Calibrates one row's scores. Fails if they are not finite.
     pub fn predict(&self, scores: Scores) -> Result<Prediction> {
         let (class, novelty) = (scores.best(), scores.novelty / self.threshold);

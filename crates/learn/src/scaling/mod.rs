@@ -32,9 +32,11 @@ pub enum Scaling {
     None,
     /// Subtracts each column's mean.
     #[strum(to_string = "centre", serialize = "center")]
+    #[serde(alias = "center")]
     Centre,
     /// Subtracts each column's mean and divides by its standard deviation.
     #[strum(to_string = "standardise", serialize = "standardize")]
+    #[serde(alias = "standardize")]
     Standardise,
     /// Takes `asinh(x / w)`, with `w` half the column's mean magnitude, and then standardises.
     /// It acts as a logarithm on large values, and accepts zeros and negative ones.

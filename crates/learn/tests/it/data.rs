@@ -112,6 +112,14 @@ fn a_sample_keeps_the_classes_in_proportion() {
 }
 
 #[test]
+fn a_sample_keeps_a_rare_class() {
+    let values: Vec<_> = (0..1000).map(f64::from).collect();
+    let data = column(&values, &("a".repeat(990) + &"b".repeat(10)));
+    let sample = data.all().select(&data.all().sample(100, 1));
+    assert_eq!(sample.members().iter().map(Vec::len).collect::<Vec<_>>(), [90, 10]);
+}
+
+#[test]
 fn inner_folds_keep_groups_whole() {
     let values: Vec<_> = (0..24).map(f64::from).collect();
     let groups = Labels::new((0..24).map(|row| row / 3));
