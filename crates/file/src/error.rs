@@ -57,6 +57,9 @@ pub enum Problem {
     /// It holds several images, as the text says, and no page was chosen.
     #[error("{0}")]
     SeveralPages(String),
+    /// A mask has the values that are listed, and none of them leaves a pixel out.
+    #[error("the mask hides nothing, since its values are {0}; make the background 0 or black")]
+    MaskHidesNothing(String),
     /// It has these worksheets or variables, and none was chosen that holds a table.
     #[error("holds `{}`, and it is unclear which is the table", .0.join("`, `"))]
     SeveralSheets(Vec<String>),

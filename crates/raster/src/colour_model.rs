@@ -1,6 +1,8 @@
+use crate::note::Note;
+use crate::palette::Palette;
 use crate::pixels::{Pixels, Sample};
 use chromarank_colour::{Depth, Samples, with_samples};
-use chromarank_file::{Problem, Result};
+use chromarank_file::{Problem, Result, refuse};
 
 /// What the stored channels of a pixel stand for.
 #[derive(Default)]
@@ -8,6 +10,8 @@ pub(crate) struct ColourModel {
     pub photometric: Photometric,
     /// If there is alpha, it is the last channel.
     pub alpha: Option<Alpha>,
+    /// The place of alpha among the file's own bands, from 0. A colour key has none.
+    pub alpha_band: Option<usize>,
     pub no_data: Option<f64>,
     /// Whether compression has changed the values.
     pub lossy: bool,
@@ -24,6 +28,8 @@ pub(crate) enum Photometric {
     /// Grey of fewer than 8 bits, spread over 0 to 255.
     GreyLevels(Palette),
     Indexed(Palette),
+    /// Measurements, with the palette in which a viewer shows them (a lookup table, or LUT).
+    DisplayPalette(Palette),
     Cmyk,
     YCbCr,
 }
@@ -32,41 +38,22 @@ pub(crate) enum Photometric {
 pub(crate) enum Alpha {
     Straight,
     Premultiplied,
+    /// Straight, though the file does not say that the channel is alpha.
+    Assumed,
 }
 
-/// Red, green, blue and alpha for each index.
-pub(crate) struct Palette(pub Vec<[u8; 4]>);
-
-impl Palette {
-    /// Even steps from black at 0 to white at `top`.
-    pub(crate) fn ramp(top: usize) -> Self {
-        let grey = |level| ((level * 255 + top / 2) / top) as u8;
-        Self((0..=top).map(grey).map(|grey| [grey, grey, grey, 255]).collect())
-    }
-
-    pub(crate) fn opaque(colours: impl IntoIterator<Item = [u8; 3]>) -> Self {
-        Self(colours.into_iter().map(|[red, green, blue]| [red, green, blue, 255]).collect())
-    }
-
-    fn bands(&self) -> usize {
-        if self.0.iter().all(|[red, green, blue, _]| red == green && green == blue) { 1 } else { 3 }
-    }
-
-    fn colour(&self, index: impl Sample) -> Option<&[u8; 4]> {
-        self.0.get(index.into() as usize)
-    }
-
-    fn look_up(&self, stored: &Pixels) -> Result<Pixels, Problem> {
-        let channels = self.bands();
-        let mut colours = Vec::with_capacity(stored.width * stored.height * channels);
-        with_samples!(&stored.samples, values => for &index in values.iter().step_by(stored.channels) {
-            match self.colour(index) {
-                Some(colour) if channels == 1 => colours.push(colour[0]),
-                Some(colour) => colours.extend_from_slice(&colour[..3]),
-                None => return Err(Problem::damaged("a pixel is not in the palette")),
-            }
-        });
-        Ok(Pixels { channels, samples: colours.into(), ..*stored })
+impl Photometric {
+    /// A gradient of colours from dark to light only shows measurements. Any other palette is the
+    /// picture: reducing a grey or tinted one gives a gradient too, which Pillow starts at light.
+    pub(crate) fn of_palette(palette: Palette) -> Self {
+        let light =
+            |colour: &[u8; 4]| colour[..3].iter().map(|&value| u32::from(value)).sum::<u32>();
+        let rises =
+            palette.0.len() >= 256 && palette.0.first().map(light) <= palette.0.last().map(light);
+        match rises && palette.bands() == 3 && palette.is_gradient() {
+            true => Self::DisplayPalette(palette),
+            false => Self::Indexed(palette),
+        }
     }
 }
 
@@ -77,7 +64,50 @@ impl ColourModel {
 
     /// Grey or RGB, with alpha if there is a channel to spare.
     pub(crate) fn grey_or_rgb(channels: usize) -> Self {
-        Self { alpha: channels.is_multiple_of(2).then_some(Alpha::Straight), ..Self::default() }
+        let model = Self::default();
+        if channels.is_multiple_of(2) { model.with_alpha_last(channels) } else { model }
+    }
+
+    pub(crate) fn with_alpha_last(self, channels: usize) -> Self {
+        Self { alpha: Some(Alpha::Straight), alpha_band: Some(channels - 1), ..self }
+    }
+
+    /// The places, from 0, of the bands that are `named` from 1. Naming a band that was set aside
+    /// brings it back: alpha becomes data, and a display palette is applied.
+    pub(crate) fn choose_bands(
+        &mut self,
+        named: &[usize],
+        channels: usize,
+    ) -> Result<Vec<usize>, Problem> {
+        if let Photometric::DisplayPalette(palette) = &self.photometric
+            && named.iter().any(|band| (2..=palette.bands()).contains(band))
+        {
+            self.photometric = Photometric::Indexed(palette.clone());
+        }
+        let mut places = Vec::from_iter(0..self.bands(channels));
+        if let (Photometric::Direct, Some(band)) = (&self.photometric, self.alpha_band) {
+            places.insert(band, channels - 1);
+            if named.contains(&(band + 1)) {
+                (self.alpha, self.alpha_band) = (None, None);
+            }
+        }
+        if let Some(band) = named.iter().find(|band| !(1..=places.len()).contains(band)) {
+            refuse!("has no band {band}; its bands are counted from 1 to {}", places.len());
+        }
+        Ok(named.iter().map(|band| places[band - 1]).collect())
+    }
+
+    pub(crate) fn notes(&self) -> impl Iterator<Item = Note> {
+        let alpha =
+            if self.alpha == Some(Alpha::Assumed) { Note::AssumedAlpha } else { Note::Alpha };
+        let has_display_palette = matches!(self.photometric, Photometric::DisplayPalette(_));
+        [
+            self.alpha_band.map(|band| alpha(band + 1)),
+            has_display_palette.then_some(Note::DisplayPalette),
+            self.no_data.map(|_| Note::NoData),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     pub(crate) fn palette(&self) -> Option<&Palette> {
@@ -94,7 +124,9 @@ impl ColourModel {
 
     pub(crate) fn bands(&self, channels: usize) -> usize {
         match &self.photometric {
-            Photometric::Direct | Photometric::WhiteIsZero(_) => self.colour_channels(channels),
+            Photometric::Direct | Photometric::WhiteIsZero(_) | Photometric::DisplayPalette(_) => {
+                self.colour_channels(channels)
+            }
             Photometric::GreyLevels(palette) | Photometric::Indexed(palette) => palette.bands(),
             Photometric::Cmyk | Photometric::YCbCr => 3,
         }

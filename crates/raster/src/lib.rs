@@ -3,9 +3,12 @@
 mod colour_model;
 mod formats;
 mod limits;
+mod mark;
 mod mask;
+mod note;
 mod options;
 mod orientation;
+mod palette;
 mod pixels;
 mod raster;
 mod tiff;
@@ -13,8 +16,10 @@ mod write;
 
 pub use formats::{has_image_extension, has_image_signature};
 pub use limits::DEFAULT_MEMORY_LIMIT;
+pub use mark::mark_of;
 pub use mask::Mask;
+pub use note::Note;
 pub use options::ReadOptions;
 pub use raster::{Raster, read_image};
 pub use tiff::Georeference;
-pub use write::{ImageWriter, PixelFormat, png_bytes};
+pub use write::{ImageWriter, PixelFormat, marked_png_bytes, png_bytes};

@@ -1,48 +1,132 @@
-use crate::colour_model::Photometric;
+use crate::colour_model::{ColourModel, Photometric};
+use crate::note::Note;
 use crate::options::ReadOptions;
 use crate::pixels::{Pixels, Sample};
 use crate::raster::Raster;
 use chromarank_colour::{Rect, with_samples};
 use chromarank_file::{Problem, Result, in_file, refuse};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Lossy compression leaves faint values around each edge. Up to this, they count as 0.
+const FAINT: f64 = 127.0;
+/// In a lossy file, values that are this near were one value.
+const LOSSY_NOISE: f64 = 32.0;
+/// The most values that a message lists.
+const LISTED: usize = 6;
 
 /// An image that says which pixels of another count, or which region each belongs to.
-pub struct Mask(Raster);
+pub struct Mask {
+    raster: Raster,
+    /// Those of its image, which leave out any information bar.
+    bounds: Rect,
+    /// The palette index of the background, or 0.
+    black: u32,
+    /// Whether it is known to be neither empty nor a mask that hides nothing.
+    usable: AtomicBool,
+}
 
 impl Mask {
     /// Opens the mask of an image with those `bounds`. Of `options`, only the limit applies.
+    ///
+    /// For an image from a file, [`open_for`](Self::open_for) knows more.
     pub fn open(path: impl AsRef<Path>, bounds: Rect, options: &ReadOptions) -> Result<Self> {
-        let options = ReadOptions { memory_limit: options.memory_limit, ..ReadOptions::default() };
-        let raster = Raster::open(&path, &options)?;
-        in_file(path.as_ref(), || {
-            let (width, height, bands) = (raster.width(), raster.height(), raster.bands());
-            if raster.bounds() != bounds {
-                refuse!(
-                    "the mask is {width} x {height} pixels but its image is {} x {}; \
-                     save both at the same size",
-                    bounds.width,
-                    bounds.height
-                );
+        let mask = Self::of_any_size(path.as_ref(), bounds, options.memory_limit)?;
+        mask.check_size(bounds, "if the image is a photo, EXIF may have turned it")
+    }
+
+    /// Opens the mask of `image`. It may include an information bar that was cut off the image.
+    pub fn open_for(path: impl AsRef<Path>, image: &Raster) -> Result<Self> {
+        let mask = Self::of_any_size(path.as_ref(), image.bounds(), image.memory_limit)?;
+        let is_turned = |raster: &Raster| raster.notes().contains(&Note::Turned);
+        let why_swapped = match (is_turned(image), is_turned(&mask.raster)) {
+            (true, _) => "the image's EXIF orientation turned it upright",
+            (_, true) => "the mask's EXIF orientation turned it",
+            _ => "its rows and columns are exchanged",
+        };
+        mask.check_size(image.uncut_bounds(), why_swapped)
+    }
+
+    fn of_any_size(path: &Path, bounds: Rect, memory_limit: usize) -> Result<Self> {
+        let raster = Raster::open(path, &ReadOptions { memory_limit, ..ReadOptions::default() })?;
+        in_file(path, || match raster.bands() {
+            1 | 3 => {
+                Ok(Self { black: black_index(&raster.model), raster, bounds, usable: false.into() })
             }
-            if bands != 1 && bands != 3 {
-                refuse!("the mask has {bands} bands; save it as a grey or RGB image");
-            }
-            Ok(Self(raster))
+            bands => refuse!("the mask has {bands} bands; save it as a grey or RGB image"),
         })
     }
 
+    fn check_size(self, uncut: Rect, why_swapped: &str) -> Result<Self> {
+        let (found, Rect { width, height, .. }) = (self.raster.bounds(), self.bounds);
+        if found == self.bounds || found == uncut {
+            return Ok(self);
+        }
+        let advice = match found == Rect::of_size(height, width) {
+            true => format!("{why_swapped}, so turn the mask to match what a viewer shows"),
+            false => "save both at the same size".into(),
+        };
+        let sizes = format!(
+            "{} x {} pixels but its image is {width} x {height}",
+            found.width, found.height
+        );
+        Err(Problem::Invalid(format!("the mask is {sizes}; {advice}")).at(&self.raster.path))
+    }
+
     /// One flag a pixel of `rect`: `true` unless it is 0, black or transparent.
+    ///
+    /// It is an error if the whole mask is empty, or has several values and hides nothing.
     pub fn read(&self, rect: Rect) -> Result<Vec<bool>> {
-        // Lossy compression leaves faint values around each edge.
-        let faint = if self.0.model.lossy { 127.0 } else { 0.0 };
-        let background = f64::from(self.black_index());
-        self.map(rect, |pixel| Ok(pixel.iter().any(|value| (value - background).abs() > faint)))
+        let flags = self.map(rect, |pixel| Ok(self.counts(pixel)))?;
+        let is_uniform = || !flags.contains(&true) || !flags.contains(&false);
+        if !self.usable.load(Relaxed) && is_uniform() {
+            self.check_usable()?;
+        }
+        self.usable.store(true, Relaxed);
+        Ok(flags)
+    }
+
+    /// Whether a pixel is other than background.
+    fn counts(&self, pixel: &[f64]) -> bool {
+        let faint = if self.raster.model.lossy { FAINT } else { 0.0 };
+        pixel.iter().any(|value| (value - f64::from(self.black)).abs() > faint)
+    }
+
+    /// Reads on until it has met a pixel that counts and one that does not.
+    fn check_usable(&self) -> Result<()> {
+        let lossy = self.raster.model.lossy;
+        let noise = if lossy { LOSSY_NOISE } else { 0.0 };
+        let (mut values, mut hides) = (Vec::<Vec<f64>>::new(), false);
+        let (width, height) = self.raster.piece_size();
+        for piece in self.bounds.tiles(width, height) {
+            let flags = self.map(piece, |pixel| {
+                let is_alike =
+                    |seen: &Vec<f64>| seen.iter().zip(pixel).all(|(a, b)| (a - b).abs() <= noise);
+                if values.len() <= LISTED && self.counts(pixel) && !values.iter().any(is_alike) {
+                    values.push(pixel.to_vec());
+                }
+                Ok(self.counts(pixel))
+            })?;
+            hides |= flags.contains(&false);
+            if hides && !values.is_empty() {
+                return Ok(());
+            }
+        }
+        in_file(&self.raster.path, || match values.len() {
+            0 if lossy => refuse!(
+                "the mask is empty, since values up to {FAINT} count as 0 in a lossy file; \
+                 save it as PNG"
+            ),
+            0 => refuse!("the mask is empty; paint the pixels that count in white"),
+            1 => Ok(()),
+            _ => Err(Problem::MaskHidesNothing(list(values))),
+        })
     }
 
     /// One region a pixel of `rect`: its value, its palette index, or its colour as `0xRRGGBB`.
     /// Black, transparent and no-data pixels are 0, the background.
     pub fn labels(&self, rect: Rect) -> Result<Vec<u32>> {
-        let (lossy, black) = (self.0.model.lossy, self.black_index());
+        let (lossy, black) = (self.raster.model.lossy, self.black);
         self.map(rect, |pixel| match *pixel {
             _ if lossy => refuse!("lossy compression has blurred the regions; save them as PNG"),
             [value] if value.is_nan() => Ok(0),
@@ -56,35 +140,19 @@ impl Mask {
 
     /// A region as its author knows it: `485`, or `#ff8000` in a painted mask.
     pub fn label_name(&self, label: u32) -> String {
-        let painted = self.0.model.palette().is_none() && self.0.bands() == 3;
-        if painted {
-            format!("#{label:06x}")
-        } else {
-            swapped(label, self.black_index()).to_string()
-        }
-    }
-
-    /// The background. Programs that shrink a picture to a palette may put black anywhere in it.
-    fn black_index(&self) -> u32 {
-        let Photometric::Indexed(palette) = &self.0.model.photometric else { return 0 };
-        let mut blacks = (0..palette.0.len()).filter(|&index| palette.0[index][..3] == [0; 3]);
-        if palette.0.first().is_some_and(|colour| colour[3] == 0) {
-            return 0;
-        }
-        // Several blacks are the padding of a short palette.
-        blacks.next().filter(|_| blacks.next().is_none()).unwrap_or(0) as u32
+        let painted = self.raster.model.palette().is_none() && self.raster.bands() == 3;
+        if painted { format!("#{label:06x}") } else { swapped(label, self.black).to_string() }
     }
 
     /// Converts each pixel's stored values. Those that do not count get the default.
     fn map<T: Default + Clone>(
         &self,
         rect: Rect,
-        convert: impl Fn(&[f64]) -> Result<T, Problem>,
+        mut convert: impl FnMut(&[f64]) -> Result<T, Problem>,
     ) -> Result<Vec<T>> {
-        let Self(raster) = self;
+        let (raster, rect) = (&self.raster, rect.intersect(self.bounds));
         in_file(&raster.path, || {
-            let mut pixels = raster.stored(rect)?;
-            let counts = raster.model.mask(&pixels);
+            let (mut pixels, counts) = raster.stored(rect)?;
             let mut used = raster.model.colour_channels(pixels.channels);
             if matches!(raster.model.photometric, Photometric::Cmyk | Photometric::YCbCr) {
                 (pixels, used) = (raster.model.to_bands(pixels)?, 3);
@@ -109,6 +177,29 @@ impl Mask {
             Ok(converted)
         })
     }
+}
+
+/// The background. Programs that shrink a picture to a palette may put black anywhere in it.
+fn black_index(model: &ColourModel) -> u32 {
+    let Photometric::Indexed(palette) = &model.photometric else { return 0 };
+    let mut blacks = (0..palette.0.len()).filter(|&index| palette.0[index][..3] == [0; 3]);
+    // An inverted gradient, as ImageJ gives its masks, only shows the values.
+    if palette.is_gradient() || palette.0.first().is_some_and(|colour| colour[3] == 0) {
+        return 0;
+    }
+    // Several blacks are the padding of a short palette.
+    blacks.next().filter(|_| blacks.next().is_none()).unwrap_or(0) as u32
+}
+
+/// Values as a message gives them: `1, 2`, or `(68, 1, 84), (253, 231, 37)`.
+fn list(mut values: Vec<Vec<f64>>) -> String {
+    values.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let name = |pixel: &Vec<f64>| match pixel[..] {
+        [red, green, blue] => format!("({red}, {green}, {blue})"),
+        _ => pixel[0].to_string(),
+    };
+    let names = Vec::from_iter(values.iter().take(LISTED).map(name)).join(", ");
+    if values.len() > LISTED { names + " and more" } else { names }
 }
 
 /// Exchanges 0 and the index of black.

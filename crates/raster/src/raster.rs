@@ -1,6 +1,7 @@
 use crate::colour_model::{ColourModel, Photometric};
 use crate::formats::{Decoded, Format};
 use crate::limits::{PIECE_SIDE, check_memory};
+use crate::note::Note;
 use crate::options::ReadOptions;
 use crate::orientation::Orientation;
 use crate::pixels::{Pixels, bytes_per_sample};
@@ -29,7 +30,7 @@ pub struct Raster {
     orientation: Orientation,
     /// The bands still to pick after decoding, from 0. Empty keeps all.
     picked: Vec<usize>,
-    memory_limit: usize,
+    pub(crate) memory_limit: usize,
 }
 
 enum Source {
@@ -49,21 +50,30 @@ impl Raster {
         })
     }
 
-    fn with_bands(mut self, chosen: &[usize]) -> Result<Self, Problem> {
-        let bands = self.bands();
-        if let Some(band) = chosen.iter().find(|band| !(1..=bands).contains(band)) {
-            refuse!("has no band {band}; its bands are counted from 1 to {bands}");
+    fn with_bands(mut self, named: &[usize]) -> Result<Self, Problem> {
+        if named.is_empty() {
+            return Ok(self);
         }
-        self.picked = chosen.iter().map(|band| band - 1).collect();
+        let channels = self.channels();
+        self.picked = self.model.choose_bands(named, channels)?;
         // Three bands of a hyperspectral scene should not cost the memory of all.
         if let (Source::Tiff(tiff), Photometric::Direct) =
             (&mut self.source, &self.model.photometric)
-            && !chosen.is_empty()
         {
-            let alpha = self.model.alpha.map(|_| bands);
+            let alpha = self.model.alpha.map(|_| channels - 1);
             tiff.keep_channels(self.picked.drain(..).chain(alpha));
         }
         Ok(self)
+    }
+
+    /// What was set aside or decided when it was opened, in a fixed order.
+    pub fn notes(&self) -> Vec<Note> {
+        let mut notes = Vec::from_iter(self.model.notes());
+        if let Source::Tiff(tiff) = &self.source {
+            notes.extend(tiff.notes());
+        }
+        notes.extend((!self.orientation.is_upright()).then_some(Note::Turned));
+        notes
     }
 
     /// The number of columns, once upright.
@@ -116,9 +126,11 @@ impl Raster {
         }
     }
 
-    /// The part of the image that lies in `rect`. Transparent and no-data pixels are masked.
+    /// The part of the image that lies in `rect`. Transparent, no-data and absent pixels are masked.
     pub fn read(&self, rect: Rect) -> Result<Image<'static>> {
-        in_file(&self.path, || self.interpret(self.stored(rect)?))
+        in_file(&self.path, || {
+            self.stored(rect).and_then(|(pixels, mask)| self.interpret(pixels, mask))
+        })
     }
 
     /// The whole image, without the copy that [`read`](Self::read) makes.
@@ -126,27 +138,48 @@ impl Raster {
         let Source::Whole(pixels) = &mut self.source else { return self.read(self.bounds()) };
         let samples = std::mem::replace(&mut pixels.samples, Vec::<u8>::new().into());
         let stored = self.orientation.apply(Pixels { samples, ..*pixels });
-        in_file(&self.path, || self.interpret(stored))
+        let mask = self.model.mask(&stored);
+        in_file(&self.path, || self.interpret(stored, mask))
     }
 
-    /// The channels in `rect` as the file has them, but upright.
-    pub(crate) fn stored(&self, rect: Rect) -> Result<Pixels, Problem> {
+    /// The channels in `rect` as the file has them, but upright, and which pixels count.
+    pub(crate) fn stored(&self, rect: Rect) -> Result<(Pixels, Option<Vec<bool>>), Problem> {
         let rect = rect.intersect(self.bounds());
         if rect.area() == 0 {
             refuse!("has no pixels in {rect:?}; read within its bounds");
         }
         let rect = self.orientation.stored_rect(rect, self.stored_size());
-        Ok(self.orientation.apply(match &self.source {
-            Source::Whole(pixels) => pixels.crop(rect),
-            Source::Tiff(tiff) => tiff.read(rect)?,
-        }))
+        let (pixels, coverage) = match &self.source {
+            Source::Whole(pixels) => (pixels.crop(rect), None),
+            Source::Tiff(tiff) => (tiff.read(rect)?, tiff.coverage(rect)?),
+        };
+        let pixels = self.orientation.apply(pixels);
+        let mut mask = self.model.mask(&pixels);
+        if let Some(coverage) = coverage.map(|coverage| self.orientation.apply(coverage)) {
+            let mask = mask.get_or_insert_with(|| vec![true; rect.area()]);
+            mask.iter_mut()
+                .zip(coverage.bytes())
+                .for_each(|(flag, &covered)| *flag &= covered != 0);
+        }
+        Ok((pixels, mask))
     }
 
-    fn interpret(&self, stored: Pixels) -> Result<Image<'static>, Problem> {
+    fn interpret(
+        &self,
+        stored: Pixels,
+        mask: Option<Vec<bool>>,
+    ) -> Result<Image<'static>, Problem> {
         check_memory(&[stored.width, stored.height, self.bands()], self.memory_limit)?;
-        let mask = self.model.mask(&stored);
         let bands = self.model.to_bands(stored)?;
         if self.picked.is_empty() { bands } else { bands.pick(&self.picked) }.into_image(mask)
+    }
+
+    /// Its bounds with any information bar that was cut off.
+    pub(crate) fn uncut_bounds(&self) -> Rect {
+        match &self.source {
+            Source::Whole(_) => self.bounds(),
+            Source::Tiff(tiff) => Rect::of_size(self.width(), self.height() + tiff.bar_rows),
+        }
     }
 
     fn stored_size(&self) -> (usize, usize) {
@@ -192,7 +225,8 @@ fn open_source(
         Some(Format::Unsupported(name)) => Err(Problem::Unsupported(format!("the {name} format"))),
         None if bytes.is_empty() => Err(Problem::damaged("it is empty")),
         None => refuse!(
-            "is not a PNG, JPEG, TIFF, BMP, PNM, WebP or Sun raster image; convert it to one"
+            "is not a PNG, JPEG, JPEG 2000, TIFF, BMP, PNM, WebP or Sun raster image; \
+             convert it to one"
         ),
     }
 }

@@ -1,7 +1,8 @@
 use super::decoded::Decoded;
 use super::image_crate::{pixels_from, problem};
-use crate::colour_model::{ColourModel, Palette, Photometric};
+use crate::colour_model::{ColourModel, Photometric};
 use crate::options::ReadOptions;
+use crate::palette::Palette;
 use chromarank_file::{Problem, Result};
 use image::codecs::bmp::BmpDecoder;
 use std::io::Cursor;
@@ -15,7 +16,7 @@ pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
     decoder.set_indexed_color(palette.is_some());
     let pixels = pixels_from(decoder, options)?;
     let model = match palette {
-        Some(palette) => ColourModel::of(Photometric::Indexed(palette)),
+        Some(palette) => ColourModel::of(Photometric::of_palette(palette)),
         None => ColourModel::grey_or_rgb(pixels.channels),
     };
     Ok(Decoded { pixels, model, orientation: Default::default() })

@@ -1,4 +1,5 @@
 use super::decoded::Decoded;
+use super::jpeg_segments::without_stray_bytes;
 use crate::colour_model::ColourModel;
 use crate::options::ReadOptions;
 use crate::orientation::Orientation;
@@ -10,6 +11,10 @@ use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
+
+const END: &[u8] = b"\xff\xd9";
+/// Eight one bits, as a scan spells them. Past the end of a scan, the decoder supplies zeros.
+const ONES: &[u8] = b"\xff\x00";
 
 pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Problem> {
     let (pixels, orientation) = decode_stream(bytes, true, options.memory_limit)?;
@@ -26,6 +31,22 @@ pub(crate) fn decode_stream(
     to_rgb: bool,
     memory_limit: usize,
 ) -> Result<(Pixels, Orientation), Problem> {
+    let decode = |bytes: &[u8]| decode_strictly(bytes, to_rgb, memory_limit);
+    decode(bytes).or_else(|problem| {
+        let Problem::Damaged(_) = problem else { return Err(problem) };
+        let Some(clean) = without_stray_bytes(bytes) else { return Err(problem) };
+        // A whole scan gives the same pixels whatever follows it. One that is cut short reads on.
+        let decoded = decode(&[&clean[..], END].concat())?;
+        let (probed, _) = decode(&[&clean[..], &ONES.repeat(16), END].concat())?;
+        if probed.bytes() == decoded.0.bytes() { Ok(decoded) } else { Err(problem) }
+    })
+}
+
+fn decode_strictly(
+    bytes: &[u8],
+    to_rgb: bool,
+    memory_limit: usize,
+) -> Result<(Pixels, Orientation), Problem> {
     // Outside strict mode, a file that is cut short ends in grey without an error.
     let options = DecoderOptions::default()
         .set_strict_mode(true)
@@ -33,6 +54,10 @@ pub(crate) fn decode_stream(
         .set_max_height(usize::MAX);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode_headers().map_err(problem)?;
+    // The library's name for the bits of a sample.
+    if let Some(bits @ 9..) = decoder.info().map(|info| info.pixel_density) {
+        return Err(Problem::Unsupported(format!("{bits}-bit JPEG")));
+    }
     let (size, coded) = (decoder.dimensions().zip(decoder.input_colorspace()))
         .ok_or_else(|| Problem::damaged("it has no frame"))?;
     let colours = if to_rgb && coded != ColorSpace::Luma { ColorSpace::RGB } else { coded };

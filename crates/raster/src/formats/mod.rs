@@ -4,6 +4,8 @@ mod bmp;
 mod decoded;
 mod image_crate;
 pub(super) mod jpeg;
+pub(super) mod jpeg2000;
+mod jpeg_segments;
 mod png;
 mod pnm;
 mod sun;
@@ -18,7 +20,7 @@ use std::path::Path;
 
 /// Extensions of images, read or not. One that is not read is refused by name, never skipped.
 const EXTENSIONS: &str = "png apng jpg jpeg jpe jfif tif tiff btf tf8 svs bmp dib pbm pgm ppm pnm \
-    pam webp ras sun im1 im8 im24 gif heic heif avif jxl jp2 j2k jpx psd xcf exr hdr pfm tga pcx \
+    pam webp ras sun im1 im8 im24 gif heic heif avif jxl jp2 j2k j2c jpx psd xcf exr hdr pfm tga pcx \
     qoi dds dcm fits czi nd2 lif ndpi mrxs vsi dng cr2 cr3 nef arw orf raf rw2";
 
 pub(super) enum Format {
@@ -34,7 +36,13 @@ impl Format {
         Some(match head {
             [0x89, b'P', b'N', b'G', ..] => Self::Whole(png::decode),
             [0xff, 0xd8, 0xff, ..] => Self::Whole(jpeg::decode),
-            [b'I', b'I', 42, 0, ..] if at(8, b"CR\x02\0") => Self::Unsupported("Canon raw"),
+            [b'I', b'I', 42, 0, ..] if at(8, b"CR\x02\0") => Self::Unsupported("Canon camera raw"),
+            _ if at(4, b"ftypcrx ") => Self::Unsupported("Canon camera raw"),
+            _ if at(0, b"IIRO\x08\0") || at(0, b"IIRS\x08\0") || at(0, b"MMOR\0") => {
+                Self::Unsupported("Olympus camera raw")
+            }
+            _ if at(0, b"IIU\0") => Self::Unsupported("Panasonic camera raw"),
+            _ if at(0, b"FUJIFILMCCD-RAW") => Self::Unsupported("Fujifilm camera raw"),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::Tiff,
             [b'B', b'M', ..] if at(15, &[0; 3]) => Self::Whole(bmp::decode),
             [b'P', b'1'..=b'7', b'\n' | b'\r' | b' ' | b'\t', ..] => Self::Whole(pnm::decode),
@@ -43,7 +51,7 @@ impl Format {
             _ if at(0, b"GIF87a") || at(0, b"GIF89a") => Self::Unsupported("GIF"),
             _ if at(4, b"ftypavi") => Self::Unsupported("AVIF"),
             _ if at(4, b"ftyphei") || at(4, b"ftypmif1") => Self::Unsupported("HEIC"),
-            _ if at(4, b"jP  \r\n") || at(0, b"\xff\x4f\xff\x51") => Self::Unsupported("JPEG 2000"),
+            _ if at(4, b"jP  \r\n") || at(0, jpeg2000::CODESTREAM) => Self::Whole(jpeg2000::decode),
             _ if at(4, b"JXL \r\n") || at(0, b"\xff\x0a") => Self::Unsupported("JPEG XL"),
             _ if at(0, b"8BPS\0") => Self::Unsupported("Photoshop"),
             _ if at(0, b"v/1\x01") => Self::Unsupported("OpenEXR"),

@@ -1,8 +1,9 @@
 use super::decoded::{Decoded, check_still};
-use crate::colour_model::{ColourModel, Palette, Photometric};
+use crate::colour_model::{ColourModel, Photometric};
 use crate::limits::{check_image, check_memory};
 use crate::options::ReadOptions;
 use crate::orientation::Orientation;
+use crate::palette::Palette;
 use crate::pixels::{Pixels, unpack};
 use chromarank_colour::{Depth, Samples};
 use chromarank_file::{Problem, Result};
@@ -44,8 +45,10 @@ pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
         _ => {}
     }
     let info = reader.info();
-    let model =
+    let mut model =
         if indexed { ColourModel::of(palette(info)) } else { ColourModel::grey_or_rgb(channels) };
+    // The library turns a colour key into alpha, which is no band of the file.
+    model.alpha_band.take_if(|_| channels > info.color_type.samples());
     Ok(Decoded {
         pixels,
         model,
@@ -59,7 +62,7 @@ fn palette(info: &Info) -> Photometric {
         let colours = info.palette.as_deref().unwrap_or_default().as_chunks().0;
         let mut palette = Palette::opaque(colours.iter().copied());
         palette.0.iter_mut().zip(transparency).for_each(|(colour, &alpha)| colour[3] = alpha);
-        return Photometric::Indexed(palette);
+        return Photometric::of_palette(palette);
     }
     let mut levels = Palette::ramp((1 << info.bit_depth as usize) - 1);
     if let Some(colour) = transparency.last().and_then(|&key| levels.0.get_mut(usize::from(key))) {

@@ -1,7 +1,8 @@
 use super::decoded::Decoded;
 use super::image_crate::{pixels_from, problem};
-use crate::colour_model::{ColourModel, Palette, Photometric};
+use crate::colour_model::{ColourModel, Photometric};
 use crate::options::ReadOptions;
+use crate::palette::Palette;
 use crate::pixels::Sample;
 use chromarank_colour::Samples;
 use chromarank_file::{Problem, Result};

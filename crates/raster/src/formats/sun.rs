@@ -1,8 +1,9 @@
 //! Sun raster: eight big-endian words, a colour map, then rows padded to 16 bits.
 
 use super::decoded::Decoded;
-use crate::colour_model::{ColourModel, Palette, Photometric};
+use crate::colour_model::{ColourModel, Photometric};
 use crate::options::ReadOptions;
+use crate::palette::Palette;
 use crate::pixels::{Pixels, unpack};
 use chromarank_colour::Depth;
 use chromarank_file::{Problem, Result};
@@ -52,7 +53,7 @@ fn colours(bits: usize, map: &[u8]) -> Photometric {
     let count = map.len() / 3;
     let colour = |index| [map[index], map[count + index], map[2 * count + index]];
     match bits {
-        ..=8 if count > 0 => Photometric::Indexed(Palette::opaque((0..count).map(colour))),
+        ..=8 if count > 0 => Photometric::of_palette(Palette::opaque((0..count).map(colour))),
         1 => Photometric::Indexed(Palette::opaque([[255; 3], [0; 3]])),
         4 => Photometric::GreyLevels(Palette::ramp(15)),
         _ => Photometric::Direct,

@@ -8,6 +8,10 @@ use chromarank_file::{Problem, Result};
 use image_webp::WebPDecoder;
 use std::io::Cursor;
 
+pub(crate) fn is_lossy(bytes: &[u8]) -> bool {
+    WebPDecoder::new(Cursor::new(bytes)).is_ok_and(|mut decoder| decoder.is_lossy())
+}
+
 pub(crate) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Problem> {
     let stated = bytes.get(4..).and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes);
     if stated.is_none_or(|stated| (bytes.len() as u64) < u64::from(stated) + 8) {

@@ -1,4 +1,5 @@
 use super::cache::{Cache, Slot};
+use super::compression::Compression;
 use super::decompress::decompress;
 use super::layout::{Chunk, Layout};
 use crate::limits::{PIECE_SIDE, check_memory, zeros};
@@ -109,6 +110,10 @@ impl Chunks {
             file.read_exact(&mut coded).map_err(Problem::Read)?;
         }
         let bytes = contained(|| decompress(coded, layout, rows, self.memory_limit))?;
+        if matches!(layout.compression, Compression::Jpeg2000 { .. }) {
+            // Its decoder gives samples, not bytes in the file's order.
+            return Ok(bytes);
+        }
         layout.sample_format.decode(bytes, layout.chunk_width, layout.chunk_samples())
     }
 

@@ -2,6 +2,7 @@ use super::tags::Tags;
 use chromarank_file::{Problem, Result};
 use tiff::tags::{PhotometricInterpretation, Tag};
 
+#[derive(PartialEq)]
 pub(super) enum Compression {
     None,
     Fax4,
@@ -14,6 +15,10 @@ pub(super) enum Compression {
     Jpeg {
         tables: Vec<u8>,
         to_rgb: bool,
+    },
+    /// Aperio's two codes say whether the components are YCbCr, whatever the page says.
+    Jpeg2000 {
+        ycbcr: Option<bool>,
     },
 }
 
@@ -34,10 +39,13 @@ impl Compression {
             32773 => Self::PackBits,
             50000 | 34926 => Self::Zstd,
             50001 | 34927 if bits == 8 => Self::WebP,
+            code @ (33003..=33005 | 34712) if matches!(bits, 8 | 16) => {
+                Self::Jpeg2000 { ycbcr: matches!(code, 33003 | 33005).then_some(code == 33003) }
+            }
             2 | 3 => return refused("Group 3 fax"),
             6 => return refused("old-style JPEG"),
             7 => return refused(&format!("{bits}-bit JPEG")),
-            33003..=33005 | 34712 => return refused("JPEG 2000"),
+            33003..=33005 | 34712 => return refused(&format!("{bits}-bit JPEG 2000")),
             34887 => return refused("LERC"),
             34925 => return refused("LZMA"),
             50002 | 52546 => return refused("JPEG XL"),
@@ -45,11 +53,12 @@ impl Compression {
         })
     }
 
-    pub(super) fn is_lossy(&self) -> bool {
-        matches!(self, Self::Jpeg { .. })
-    }
-
-    pub(super) fn gives_rgb(&self) -> bool {
-        matches!(self, Self::Jpeg { to_rgb: true, .. })
+    /// Whether three decompressed samples are YCbCr, if the compression settles that.
+    pub(super) fn gives_ycbcr(&self) -> Option<bool> {
+        match *self {
+            Self::Jpeg { to_rgb: true, .. } => Some(false),
+            Self::Jpeg2000 { ycbcr } => ycbcr,
+            _ => None,
+        }
     }
 }

@@ -1,6 +1,6 @@
 use super::compression::Compression;
 use super::layout::Layout;
-use crate::formats::{jpeg, webp};
+use crate::formats::{jpeg, jpeg2000, webp};
 use crate::limits::zeros;
 use crate::options::ReadOptions;
 use crate::pixels::Pixels;
@@ -31,6 +31,9 @@ pub(super) fn decompress(
         Compression::WebP => {
             let options = ReadOptions { memory_limit, ..ReadOptions::default() };
             fit(&webp::decode(&coded, &options)?.pixels, layout, rows)
+        }
+        Compression::Jpeg2000 { .. } => {
+            fit(&jpeg2000::decode_components(&coded, memory_limit)?, layout, rows)
         }
         Compression::Jpeg { tables, to_rgb } => {
             // JFIF is always YCbCr, whatever the page says.
@@ -121,10 +124,15 @@ fn fit(picture: &Pixels, layout: &Layout, rows: usize) -> Result<Vec<u8>, Proble
     if picture.width != layout.chunk_width || picture.height < rows {
         return Err(Problem::damaged("a strip or tile has the wrong size"));
     }
-    let bytes = &picture.bytes()[..rows * picture.width * picture.channels];
+    if picture.samples.depth() != layout.sample_format.depth() {
+        return Err(Problem::damaged("a strip or tile has the wrong type of sample"));
+    }
+    let bytes = &picture.bytes()[..picture.bytes().len() / picture.height * rows];
     match (picture.channels, layout.chunk_samples()) {
         (found, stated) if found == stated => Ok(bytes.to_vec()),
-        (3, 4) => Ok(bytes.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect()),
+        (3, 4) if layout.compression == Compression::WebP => {
+            Ok(bytes.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect())
+        }
         _ => Err(Problem::damaged("a strip or tile has the wrong number of bands")),
     }
 }

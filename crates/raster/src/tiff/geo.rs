@@ -2,6 +2,10 @@ use super::tags::Tags;
 use chromarank_file::{Problem, Result};
 use tiff::tags::Tag;
 
+/// The key that says whether a place is that of a pixel's corner or of its centre.
+const RASTER_TYPE: u16 = 1025;
+const PIXEL_IS_POINT: u16 = 2;
+
 /// The GeoTIFF tags of an image. They hold for any other image on the same grid of pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Georeference {
@@ -30,5 +34,36 @@ impl Georeference {
             key_text: tags.bytes(Tag::GeoAsciiParamsTag)?,
         };
         Ok((found != Self::default()).then_some(found))
+    }
+
+    /// That of a pyramid's level of that size. Only the full level has the tags.
+    pub(super) fn of_level(
+        full: &Tags,
+        (width, height): (usize, usize),
+    ) -> Result<Option<Self>, Problem> {
+        let factor =
+            |tag, side| full.number_or(tag, 0u32).map(|full| f64::from(full) / side as f64);
+        let factors = [factor(Tag::ImageWidth, width)?, factor(Tag::ImageLength, height)?];
+        Ok(Self::read(full)?.map(|found| found.coarser(factors)))
+    }
+
+    /// The same place on a grid whose pixels are larger by `factors` along x and y.
+    fn coarser(mut self, factors: [f64; 2]) -> Self {
+        let by_centres = self.keys.as_chunks().0.contains(&[RASTER_TYPE, 0, 1, PIXEL_IS_POINT]);
+        for (axis, factor) in factors.into_iter().enumerate() {
+            // Position `p` of the new grid is `factor * p + shift` of the old.
+            let shift = if by_centres { (factor - 1.0) / 2.0 } else { 0.0 };
+            if let Some(size) = self.pixel_scale.get_mut(axis) {
+                *size *= factor;
+            }
+            for point in self.tie_points.as_chunks_mut::<6>().0 {
+                point[axis] = (point[axis] - shift) / factor;
+            }
+            for row in self.transformation.as_chunks_mut::<4>().0 {
+                row[3] += row[axis] * shift;
+                row[axis] *= factor;
+            }
+        }
+        self
     }
 }

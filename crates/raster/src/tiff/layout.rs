@@ -29,7 +29,8 @@ pub(super) struct Layout {
     chunk_height: usize,
     /// The rows decoded together: `chunk_height`, or fewer where any row can be read alone.
     pub part_height: usize,
-    extents: Vec<Range<u64>>,
+    /// The bytes of each chunk in the file, plane by plane; empty if the writer left it out.
+    pub extents: Vec<Range<u64>>,
 }
 
 /// A tile, a strip, or some rows of an uncompressed strip.
@@ -68,32 +69,104 @@ impl Layout {
             chunk_width,
             chunk_height,
             part_height: chunk_height,
-            extents: read_extents(tags)?,
+            extents: Vec::new(),
         };
-        if matches!(layout.compression, Compression::None) && !tiled {
+        if layout.compression == Compression::None && !tiled {
             layout.part_height = chunk_height.min(SHORT_STRIP.div_ceil(layout.row_bytes()));
         }
-        layout.check(memory_limit)?;
+        check_memory(&[chunk_width, layout.part_height, layout.pixel_bytes()], memory_limit)?;
+        layout.extents = layout.read_extents(tags)?;
         Ok(layout)
     }
 
-    fn check(&self, memory_limit: usize) -> Result<(), Problem> {
-        let planes = self.samples / self.chunk_samples();
-        check_memory(&[self.chunk_width, self.part_height, self.pixel_bytes()], memory_limit)?;
-        if self.chunk_height == 0 || self.extents.len() != planes * self.across() * self.down() {
+    /// Where each chunk lies in the file. Slide scanners and GDAL leave some out.
+    fn read_extents(&self, tags: &Tags) -> Result<Vec<Range<u64>>, Problem> {
+        // Early writers listed tiles under the tags of strips.
+        let (offsets, counts) = match tags.has(Tag::TileOffsets) {
+            true => (Tag::TileOffsets, Tag::TileByteCounts),
+            false => (Tag::StripOffsets, Tag::StripByteCounts),
+        };
+        let (offsets, mut counts): (Vec<u64>, Vec<u64>) =
+            (tags.numbers(offsets)?, tags.numbers(counts)?);
+        let is_covered =
+            self.chunk_height > 0 && offsets.len() == self.planes() * self.across() * self.down();
+        if is_covered && self.compression == Compression::None {
+            counts = self.uncompressed_counts(tags, &offsets, &counts)?;
+        }
+        if !is_covered || counts.len() < offsets.len() {
             return Err(Problem::damaged("its strips or tiles do not cover the image"));
         }
-        let is_short = |(index, extent): (usize, &Range<u64>)| {
-            let top = index / self.across() % self.down() * self.chunk_height;
-            let rows = self.chunk_height.min(self.height - top);
-            !extent.is_empty() && extent.end - extent.start < rows as u64 * self.row_bytes() as u64
+        let extent = |(offset, count): (u64, u64)| match offset.checked_add(count) {
+            _ if count == 0 => Ok(0..0),
+            Some(end) if offset > 0 && end <= tags.file.length => Ok(offset..end),
+            _ => Err(Problem::damaged("a strip or tile lies outside the file")),
         };
-        if matches!(self.compression, Compression::None)
-            && self.extents.iter().enumerate().any(is_short)
-        {
-            return Err(Problem::damaged("it has fewer bytes than pixels"));
+        offsets.into_iter().zip(counts).map(extent).collect()
+    }
+
+    /// The size of an uncompressed chunk follows from its pixels, and simple writers state it
+    /// wrongly or not at all. It may be larger than stated if nothing else starts within it.
+    fn uncompressed_counts(
+        &self,
+        tags: &Tags,
+        offsets: &[u64],
+        stated: &[u64],
+    ) -> Result<Vec<u64>, Problem> {
+        let mut starts = [offsets, &[tags.offset, tags.next, tags.file.length]].concat();
+        starts.sort_unstable();
+        // Among real counts, 0 means that the chunk is absent.
+        let has_counts = stated.iter().any(|&count| count > 0);
+        let count = |(index, &offset): (usize, &u64)| {
+            let top = index / self.across() % self.down() * self.chunk_height;
+            let needed = self.chunk_height.min(self.height - top) as u64 * self.row_bytes() as u64;
+            let next = starts.get(starts.partition_point(|&start| start <= offset));
+            match stated.get(index) {
+                Some(0) if has_counts => Ok(0),
+                Some(0) | None if offset == 0 => Ok(0),
+                Some(&count) if count >= needed => Ok(needed),
+                _ if next.is_some_and(|next| next - offset >= needed) => Ok(needed),
+                _ => Err(Problem::damaged("it has fewer bytes than pixels")),
+            }
+        };
+        offsets.iter().enumerate().map(count).collect()
+    }
+
+    /// Takes the one sample of another page as a further plane.
+    pub(super) fn join(&mut self, page: Self) -> Result<(), Problem> {
+        let shape =
+            |of: &Self| (of.width, of.height, of.chunk_width, of.chunk_height, of.reversed_bits);
+        let is_alike = shape(self) == shape(&page)
+            && (&self.sample_format, &self.compression) == (&page.sample_format, &page.compression);
+        if !is_alike || self.chunk_samples() > 1 || page.samples > 1 {
+            return Err(Problem::SeveralPages(
+                "has channels on pages that are stored differently".into(),
+            ));
         }
-        Ok(())
+        (self.samples, self.planar) = (self.samples + 1, true);
+        self.extents.extend(page.extents);
+        check_image(self.width, self.height, self.samples)
+    }
+
+    /// Whether the chunk at that place in a plane is absent from all planes. GDAL leaves out a
+    /// chunk of just one plane if it is all zeros.
+    fn is_absent(&self, index: usize) -> bool {
+        self.extents[index..].iter().step_by(self.across() * self.down()).all(Range::is_empty)
+    }
+
+    pub(super) fn has_absent_chunks(&self) -> bool {
+        (0..self.across() * self.down()).any(|index| self.is_absent(index))
+    }
+
+    /// The parts of `rect` for which the file has no pixels.
+    pub(super) fn absent_parts(&self, rect: Rect) -> impl Iterator<Item = Rect> {
+        let index =
+            |part: &Rect| part.y / self.chunk_height * self.across() + part.x / self.chunk_width;
+        let parts = self.chunks(rect, 0).into_iter().map(move |chunk| chunk.rect.intersect(rect));
+        parts.filter(move |part| self.is_absent(index(part)))
+    }
+
+    fn planes(&self) -> usize {
+        self.samples / self.chunk_samples()
     }
 
     fn across(&self) -> usize {
@@ -132,7 +205,7 @@ impl Layout {
                 let parts = whole.intersect(bounds).tiles(width, self.part_height);
                 chunks.extend(parts.filter(|part| part.intersect(rect).area() > 0).map(|part| {
                     let mut extent = stored.clone();
-                    if matches!(self.compression, Compression::None) && !extent.is_empty() {
+                    if self.compression == Compression::None && !extent.is_empty() {
                         extent.start += (part.y - whole.y) as u64 * self.row_bytes() as u64;
                         extent.end = extent.start + (part.height * self.row_bytes()) as u64;
                     }
@@ -142,18 +215,4 @@ impl Layout {
         }
         chunks
     }
-}
-
-fn read_extents(tags: &Tags) -> Result<Vec<Range<u64>>, Problem> {
-    // Early writers listed tiles under the tags of strips.
-    let (offsets, counts) = match tags.has(Tag::TileOffsets) {
-        true => (Tag::TileOffsets, Tag::TileByteCounts),
-        false => (Tag::StripOffsets, Tag::StripByteCounts),
-    };
-    let extent = |(offset, count): (u64, u64)| match offset.checked_add(count) {
-        // A sparse file leaves a chunk out by setting both to 0.
-        Some(end) if end <= tags.file.length && (offset == 0) == (count == 0) => Ok(offset..end),
-        _ => Err(Problem::damaged("a strip or tile lies outside the file")),
-    };
-    tags.numbers(offsets)?.into_iter().zip(tags.numbers(counts)?).map(extent).collect()
 }

@@ -17,32 +17,41 @@ mod compression;
 mod decompress;
 mod geo;
 mod layout;
+mod microscopes;
 mod pages;
 mod sample_format;
 mod tags;
 
-use crate::colour_model::{Alpha, ColourModel};
+use crate::colour_model::ColourModel;
+use crate::limits::DEFAULT_MEMORY_LIMIT;
+use crate::note::Note;
 use crate::options::ReadOptions;
 use crate::orientation::Orientation;
-use crate::pixels::{Pixels, Sample};
-use chromarank_colour::{Depth, Rect, with_samples};
+use crate::pixels::Pixels;
+use chromarank_colour::{Depth, Rect};
 use chromarank_file::{Problem, Result};
 use chunks::Chunks;
 pub use geo::Georeference;
 use layout::Layout;
+use pages::Choice;
 use std::fs::File;
+use std::ops::Range;
 use std::sync::Mutex;
-use tags::TagFile;
+use tags::{TagFile, Tags};
 use tiff::tags::Tag;
 
-/// One page of an open TIFF.
+/// One image of an open TIFF.
 pub(super) struct Tiff {
     file: Mutex<File>,
     image: Chunks,
+    /// The pages that it is made of.
+    pages: usize,
     /// The samples to read: colour, then alpha.
     samples: Vec<usize>,
-    /// A one-bit image beside the page, which GDAL writes in place of alpha.
-    transparency: Option<Chunks>,
+    internal_mask: Option<Chunks>,
+    has_absent_chunks: bool,
+    /// The rows of an information bar, which lie below the image.
+    pub bar_rows: usize,
     memory_limit: usize,
     pub georeference: Option<Georeference>,
 }
@@ -54,29 +63,49 @@ impl Tiff {
         options: &ReadOptions,
     ) -> Result<(Self, ColourModel, Orientation), Problem> {
         let memory_limit = options.memory_limit;
-        let (tags, mask_page) = &pages::choose(TagFile::new(&file, length)?, options.page)?;
-        let layout = Layout::read(tags, memory_limit)?;
-        let (mut model, samples) = colour::read(tags, &layout)?;
-        let orientation = Orientation::from_tag(tags.number_or(Tag::Orientation, 1)?);
-        let georeference = Georeference::read(tags)?;
-        let image = Chunks::new(layout, model.no_data.unwrap_or(0.0), memory_limit);
-
-        let mut transparency = None;
-        if let Some(mask_page) = mask_page.as_ref().filter(|_| model.alpha.is_none()) {
-            let layout = Layout::read(mask_page, memory_limit)?;
-            if layout.sample_format.depth() != Depth::U8 {
-                return Err(Problem::Unsupported("a transparency mask of over 8 bits".into()));
-            }
-            transparency = Some(Chunks::new(layout, 0.0, memory_limit));
-            model.alpha = Some(Alpha::Straight);
+        let Choice { page, more_channels, mask, full_level } =
+            &pages::choose(TagFile::new(&file, length)?, options.page)?;
+        let mut layout = Layout::read(page, memory_limit)?;
+        for channel in more_channels {
+            layout.join(Layout::read(channel, memory_limit)?)?;
         }
-        let file = Mutex::new(file);
-        let tiff = Self { file, image, samples, transparency, memory_limit, georeference };
+        let (model, samples) = colour::read(page, &layout)?;
+        let orientation = Orientation::from_tag(page.number_or(Tag::Orientation, 1)?);
+        let size = (layout.width, layout.height);
+        let rows = microscopes::rows_above_bar(page, size).filter(|_| orientation.is_upright());
+        let tiff = Self {
+            pages: 1 + more_channels.len(),
+            samples,
+            internal_mask: mask
+                .as_ref()
+                .map(|mask| internal_mask(mask, memory_limit))
+                .transpose()?,
+            has_absent_chunks: layout.has_absent_chunks(),
+            bar_rows: rows.map_or(0, |rows| layout.height - rows),
+            memory_limit,
+            georeference: match (Georeference::read(page)?, full_level) {
+                (None, Some(full_level)) => Georeference::of_level(full_level, size)?,
+                (own, _) => own,
+            },
+            image: Chunks::new(layout, model.no_data.unwrap_or(0.0), memory_limit),
+            file: Mutex::new(file),
+        };
         Ok((tiff, model, orientation))
     }
 
+    pub(super) fn notes(&self) -> impl Iterator<Item = Note> {
+        [
+            (self.pages > 1).then_some(Note::PagesJoined(self.pages)),
+            (self.bar_rows > 0).then_some(Note::InformationBar),
+            self.has_absent_chunks.then_some(Note::AbsentTiles),
+            self.internal_mask.is_some().then_some(Note::InternalMask),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
     pub(super) fn size(&self) -> (usize, usize) {
-        (self.image.layout.width, self.image.layout.height)
+        (self.image.layout.width, self.image.layout.height - self.bar_rows)
     }
 
     pub(super) fn depth(&self) -> Depth {
@@ -84,31 +113,58 @@ impl Tiff {
     }
 
     pub(super) fn channels(&self) -> usize {
-        self.samples.len() + usize::from(self.transparency.is_some())
+        self.samples.len()
     }
 
     pub(super) fn piece_rows(&self) -> usize {
         self.image.piece_rows()
     }
 
-    /// From now on reads only these of its channels, and any transparency mask.
+    /// From now on reads only these of its channels.
     pub(super) fn keep_channels(&mut self, channels: impl Iterator<Item = usize>) {
-        self.samples = channels.filter_map(|channel| self.samples.get(channel).copied()).collect();
+        self.samples = channels.map(|channel| self.samples[channel]).collect();
     }
 
     pub(super) fn read(&self, rect: Rect) -> Result<Pixels, Problem> {
         let (size, channels) = ((rect.width, rect.height), self.channels());
         let mut pixels = Pixels::zeroed(size, channels, self.depth(), self.memory_limit)?;
         self.image.read(&self.file, rect, &self.samples, &mut pixels)?;
-        if let Some(transparency) = &self.transparency {
-            let mut opacity = Pixels::zeroed(size, 1, Depth::U8, self.memory_limit)?;
-            transparency.read(&self.file, rect, &[0], &mut opacity)?;
-            with_samples!(&mut pixels.samples, values => {
-                for (pixel, &alpha) in values.to_mut().chunks_mut(channels).zip(opacity.bytes()) {
-                    pixel[channels - 1] = Sample::nearest(alpha.into());
-                }
-            });
-        }
         Ok(pixels)
     }
+
+    /// One byte a pixel of `rect`, which is 0 where a chunk is absent or the internal mask hides
+    /// the pixel. `None` if the file has neither.
+    pub(super) fn coverage(&self, rect: Rect) -> Result<Option<Pixels>, Problem> {
+        if self.internal_mask.is_none() && !self.has_absent_chunks {
+            return Ok(None);
+        }
+        let mut coverage =
+            Pixels::zeroed((rect.width, rect.height), 1, Depth::U8, self.memory_limit)?;
+        match &self.internal_mask {
+            Some(mask) => mask.read(&self.file, rect, &[0], &mut coverage)?,
+            None => coverage.bytes_mut().fill(1),
+        }
+        for part in self.image.layout.absent_parts(rect).map(|part| part.relative_to(rect)) {
+            for y in part.rows() {
+                coverage.bytes_mut()[y * rect.width..][part.columns()].fill(0);
+            }
+        }
+        Ok(Some(coverage))
+    }
+}
+
+fn internal_mask(tags: &Tags, memory_limit: usize) -> Result<Chunks, Problem> {
+    let layout = Layout::read(tags, memory_limit)?;
+    if layout.sample_format.depth() != Depth::U8 {
+        return Err(Problem::Unsupported("a transparency mask of over 8 bits".into()));
+    }
+    Ok(Chunks::new(layout, 0.0, memory_limit))
+}
+
+/// The Software tag of a TIFF that has one page, and where its strips lie.
+pub(super) fn software_and_strips(file: &File, length: u64) -> Option<(String, Vec<Range<u64>>)> {
+    let file = TagFile::new(file, length).ok()?;
+    let tags = file.directory(file.first).ok().filter(|tags| tags.next == 0)?;
+    let strips = Layout::read(&tags, DEFAULT_MEMORY_LIMIT).ok()?.extents;
+    Some((tags.text(Tag::Software).ok()?, strips))
 }

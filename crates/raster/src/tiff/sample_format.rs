@@ -25,6 +25,7 @@ enum Predictor {
 }
 
 /// How a sample is stored.
+#[derive(PartialEq)]
 pub(super) struct SampleFormat {
     pub kind: NumberType,
     pub bits: usize,

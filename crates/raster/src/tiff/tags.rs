@@ -50,10 +50,10 @@ impl<'file> TagFile<'file> {
             let value = bytes[4 + word..].to_vec();
             (self.number(&bytes[..2]) as u16, Entry { kind, count, value })
         };
-        Ok(Tags { file: self, entries: entries.map(entry).collect(), next })
+        Ok(Tags { file: self, entries: entries.map(entry).collect(), offset, next })
     }
 
-    fn read(mut self, offset: u64, size: u64) -> Result<Vec<u8>, Problem> {
+    pub(super) fn read(mut self, offset: u64, size: u64) -> Result<Vec<u8>, Problem> {
         if size > LONGEST_VALUE || offset.saturating_add(size) > self.length {
             return Err(Problem::damaged("its tags reach outside the file"));
         }
@@ -73,6 +73,8 @@ impl<'file> TagFile<'file> {
 pub(super) struct Tags<'file> {
     pub file: TagFile<'file>,
     entries: HashMap<u16, Entry>,
+    /// Where this directory lies.
+    pub offset: u64,
     /// Where the next directory lies, or 0.
     pub next: u64,
 }
@@ -87,6 +89,10 @@ struct Entry {
 impl Tags<'_> {
     pub(super) fn has(&self, tag: Tag) -> bool {
         self.entries.contains_key(&tag.to_u16())
+    }
+
+    pub(super) fn count(&self, tag: Tag) -> u64 {
+        self.entries.get(&tag.to_u16()).map_or(0, |entry| entry.count)
     }
 
     /// Converts each value of a tag, given its type and its bytes.

@@ -3,7 +3,7 @@ mod png;
 mod tiff;
 
 pub use pixel_format::PixelFormat;
-pub use png::png_bytes;
+pub use png::{marked_png_bytes, png_bytes};
 
 use crate::tiff::Georeference;
 use chromarank_colour::Samples;
@@ -13,6 +13,8 @@ use png::PngEncoder;
 use tiff::TiffEncoder;
 
 /// Writes a PNG or a compressed TIFF some rows at a time, so that it may be larger than memory.
+///
+/// The file carries a mark, by which [`mark_of`](crate::mark_of) knows it.
 pub struct ImageWriter {
     output: Output,
     encoder: Encoder,
@@ -46,6 +48,15 @@ impl ImageWriter {
         };
         let bytes_left = width as u64 * height as u64 * format.bytes() as u64;
         Ok(Self { output, encoder, format, bytes_left })
+    }
+
+    /// Names the kind of image in its mark, in one word such as `labels`. The default is `image`.
+    pub fn set_kind(&mut self, kind: &str) -> Result<()> {
+        let mark = match &mut self.encoder {
+            Encoder::Png(encoder) => &mut encoder.mark,
+            Encoder::Tiff(encoder) => &mut encoder.mark,
+        };
+        in_file(self.output.path(), || mark.set_kind(kind))
     }
 
     /// Tells GIS programs that 0 is no-data, if the image is a TIFF.

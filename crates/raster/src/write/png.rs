@@ -1,14 +1,18 @@
 use super::pixel_format::{PixelFormat, checked_size};
+use crate::mark::{Mark, PNG_END, PNG_KEYWORD};
 use chromarank_colour::Image;
 use chromarank_file::{Output, Problem, Result, in_file};
+use png::text_metadata::{EncodableTextChunk, TEXtChunk};
 use png::{BitDepth, ColorType, Compression, Encoder, StreamWriter};
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
+const IN_MEMORY: &str = "image in memory";
+
 /// A small image of any [`PixelFormat`] as a PNG in memory. Its mask is left out.
 pub fn png_bytes(image: &Image) -> Result<Vec<u8>> {
-    in_file("image in memory".as_ref(), || {
+    in_file(IN_MEMORY.as_ref(), || {
         let (format, size) =
             (PixelFormat::of(image)?, checked_size(image.width(), image.height())?);
         let (pixels, mut bytes) =
@@ -18,6 +22,24 @@ pub fn png_bytes(image: &Image) -> Result<Vec<u8>> {
             .map_err(|cause| Problem::Write(cause.into()))?;
         Ok(bytes)
     })
+}
+
+/// [`png_bytes`] with a mark of that `kind`, by which [`mark_of`](crate::mark_of) knows the file.
+pub fn marked_png_bytes(image: &Image, kind: &str) -> Result<Vec<u8>> {
+    let (bytes, mut mark) = (png_bytes(image)?, Mark::default());
+    in_file(IN_MEMORY.as_ref(), || {
+        mark.set_kind(kind)?;
+        with_mark(bytes, mark).map_err(Problem::Write)
+    })
+}
+
+/// The last bytes of a PNG, with the mark before their end. The mark covers all that precedes it.
+fn with_mark(mut bytes: Vec<u8>, mut mark: Mark) -> io::Result<Vec<u8>> {
+    let end = bytes.split_off(bytes.len().saturating_sub(PNG_END));
+    mark.cover(&bytes);
+    TEXtChunk::new(PNG_KEYWORD, mark.text()).encode(&mut bytes)?;
+    bytes.extend(end);
+    Ok(bytes)
 }
 
 fn encoder<W: Write>(
@@ -50,6 +72,7 @@ pub(super) struct PngEncoder {
     stream: StreamWriter<'static, Queue>,
     encoded: Receiver<Vec<u8>>,
     format: PixelFormat,
+    pub mark: Mark,
 }
 
 struct Queue(Sender<Vec<u8>>);
@@ -71,19 +94,28 @@ impl PngEncoder {
         encoder.set_compression(Compression::Fastest);
         let stream =
             encoder.write_header().and_then(|png| png.into_stream_writer_with_size(1 << 16));
-        Ok(Self { stream: stream.map_err(|cause| output.failure(cause))?, encoded, format })
+        Ok(Self {
+            stream: stream.map_err(|cause| output.failure(cause))?,
+            encoded,
+            format,
+            mark: Mark::default(),
+        })
     }
 
     pub(super) fn write(&mut self, output: &mut Output, bytes: &[u8]) -> Result<()> {
         self.stream
             .write_all(&big_endian(bytes, self.format))
             .map_err(|cause| output.failure(cause))?;
-        self.encoded.try_iter().try_for_each(|bytes| output.append(bytes))
+        self.encoded
+            .try_iter()
+            .inspect(|bytes| self.mark.cover(bytes))
+            .try_for_each(|bytes| output.append(bytes))
     }
 
-    pub(super) fn finish(self, mut output: Output) -> Result<()> {
+    pub(super) fn finish(self, output: Output) -> Result<()> {
         self.stream.finish().map_err(|cause| output.failure(cause))?;
-        self.encoded.try_iter().try_for_each(|bytes| output.append(bytes))?;
-        output.finish()
+        let last = with_mark(self.encoded.try_iter().flatten().collect(), self.mark);
+        let last = last.map_err(|cause| output.failure(cause))?;
+        output.finish_with(last)
     }
 }

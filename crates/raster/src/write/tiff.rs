@@ -4,6 +4,7 @@
 //! choice of BigTIFF waits until the file's size is known.
 
 use super::pixel_format::PixelFormat;
+use crate::mark::{LONGEST_KIND, Mark};
 use crate::tiff::Georeference;
 use chromarank_file::{Output, Result};
 use rayon::prelude::*;
@@ -13,14 +14,15 @@ use tiff::tags::{CompressionMethod, PhotometricInterpretation, Predictor, Tag, T
 use tiff::{Directory, TiffResult};
 
 const STRIP_BYTES: usize = 256 << 10;
-/// Room for a tag that is asked for after the start: no-data.
-const SPARE_ROOM: usize = 32;
+/// Room for what may be asked for after the start: the no-data tag, and a longer kind in the mark.
+const SPARE_ROOM: usize = 32 + LONGEST_KIND;
 
 pub(super) struct TiffEncoder {
     size: (u32, u32),
     format: PixelFormat,
     georeference: Georeference,
     pub zero_is_no_data: bool,
+    pub mark: Mark,
     /// The start of a strip that later rows will complete.
     pending: Vec<u8>,
     /// Where each strip starts.
@@ -41,6 +43,7 @@ impl TiffEncoder {
             format,
             georeference: georeference.cloned().unwrap_or_default(),
             zero_is_no_data: false,
+            mark: Mark::default(),
             pending: Vec::new(),
             offsets: Vec::new(),
             lengths: Vec::new(),
@@ -79,6 +82,7 @@ impl TiffEncoder {
             self.offsets.push(self.end);
             self.lengths.push(strip.len() as u64);
             self.end += strip.len() as u64;
+            self.mark.cover(&strip);
             output.append(strip)?;
         }
         Ok(())
@@ -140,6 +144,7 @@ impl TiffEncoder {
             let words = values.iter().map(|&value| K::convert_offset(value));
             tags.write_tag(tag, K::convert_slice(&words.collect::<TiffResult<Vec<_>>>()?))?;
         }
+        write_list(&mut tags, Tag::Software, Type::ASCII, (self.mark.text() + "\0").as_bytes())?;
         let geo = &self.georeference;
         write_list(&mut tags, Tag::ModelPixelScaleTag, Type::DOUBLE, &geo.pixel_scale)?;
         write_list(&mut tags, Tag::ModelTiepointTag, Type::DOUBLE, &geo.tie_points)?;
@@ -186,6 +191,7 @@ mod tests {
         let mut encoder = TiffEncoder::new(&mut output, size, PixelFormat::Grey8, None).unwrap();
         let room = std::mem::replace(&mut encoder.end, 1 << 32);
         encoder.zero_is_no_data = true;
+        encoder.mark.set_kind(&"k".repeat(LONGEST_KIND)).unwrap();
         encoder.write(&mut output, &vec![7; 3 * STRIP_BYTES]).unwrap();
         let head = encoder.head(&output, true).unwrap();
         assert!(head.len() as u64 <= room);

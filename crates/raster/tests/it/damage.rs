@@ -1,7 +1,7 @@
 //! Cut and altered bytes give a result or an error, never a panic.
 
 use crate::support::damage::{config, damaged};
-use crate::support::pictures::{bmp, jpeg, png, png_with, sun, webp};
+use crate::support::pictures::{bmp, j2k, jp2, jpeg, png, png_with, progressive_jpeg, sun, webp};
 use crate::support::tiff::*;
 use crate::support::{Folder, deflate, image, image_with};
 use chromarank_raster::{Mask, ReadOptions};
@@ -19,6 +19,15 @@ fn images() -> Vec<Vec<u8>> {
         png(ColorType::Rgba, &rgb),
         png_with((3, 1), (ColorType::Indexed, BitDepth::Two), &[0x18], &[(b"PLTE", &rgb[..9])]),
         jpeg(3, 6),
+        progressive_jpeg(3),
+        jp2(),
+        Page::new(2, 1, 3, 8).tag(COMPRESSION, &[33003]).chunk(j2k()).bytes(),
+        pages(vec![
+            Page::new(2, 2, 1, 8)
+                .text(DESCRIPTION, "ImageJ=1\nimages=2\nchannels=2")
+                .chunk([1; 4]);
+            2
+        ]),
         webp(4, &rgb),
         bmp(image::ExtendedColorType::Rgb8, &rgb),
         [b"P5 4 6 4095 ", &[1; 48][..]].concat(),

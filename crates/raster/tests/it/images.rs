@@ -1,4 +1,6 @@
-use crate::support::pictures::{bmp, exif, jpeg, png, png_with, sun, webp};
+use crate::support::pictures::{
+    bmp, exif, j2k, jp2, jpeg, png, png_with, progressive_jpeg, sun, webp,
+};
 use crate::support::{Folder, assert_refused, image, image_with, page, values};
 use chromarank_colour::{Depth, Rect};
 use chromarank_raster::{Raster, ReadOptions};
@@ -45,6 +47,42 @@ fn a_jpeg_that_is_cut_short_is_an_error() {
     for lost in 3..18 {
         assert_refused(image(&whole[..whole.len() - lost]), &["sample.png", "cut short"]);
     }
+}
+
+#[test]
+fn stray_bytes_in_a_jpeg_are_passed_over() {
+    for whole in [jpeg(14, 6), progressive_jpeg(14)] {
+        let expected = image(&whole).unwrap();
+        let frame = whole.windows(2).position(|pair| pair == [0xff, 0xc4]).unwrap();
+        let padded = [&whole[..frame], &[0; 5], &whole[frame..]].concat();
+        assert_eq!(image(&padded).unwrap(), expected);
+        for trailer in [&b""[..], &[0; 99], b"\0\0Image_UTC_Data\xff\xc3SEFT"] {
+            assert_eq!(image([&padded[..padded.len() - 2], trailer].concat()).unwrap(), expected);
+        }
+        for (lost, zeros) in (4..30).flat_map(|lost| [(lost, 0), (lost, 99)]) {
+            let cut = [&padded[..padded.len() - lost], &vec![0; zeros]].concat();
+            assert_refused(image(cut), &["cut short"]);
+        }
+    }
+}
+
+#[test]
+fn a_twelve_bit_jpeg_is_refused_by_name() {
+    let mut bytes = jpeg(1, 1);
+    let frame = bytes.windows(2).position(|pair| pair == [0xff, 0xc0]).unwrap();
+    (bytes[frame + 1], bytes[frame + 4]) = (0xc1, 12);
+    assert_refused(image(bytes), &["12-bit JPEG"]);
+}
+
+#[test]
+fn jpeg_2000_keeps_its_values_within_the_limits() {
+    assert_eq!(values(&image(j2k()).unwrap()), [100.0, 128.0, 178.0, 7.0, 128.0, 128.0]);
+    assert_eq!(image(jp2()).unwrap().samples(), &vec![300u16, 65535].into());
+    let options = ReadOptions { memory_limit: 40, ..ReadOptions::default() };
+    assert_refused(image_with(j2k(), &options), &["past the limit"]);
+    let mut signed = j2k();
+    signed[42] |= 0x80;
+    assert_refused(image(signed), &["signed"]);
 }
 
 #[test]
@@ -118,8 +156,9 @@ fn bands_are_counted_from_one() {
         image_with(png(ColorType::Rgba, &[10, 20, 30, 255]), &options)
     };
     assert_eq!(values(&pick(&[3, 1]).unwrap()), [30.0, 10.0]);
-    assert_refused(pick(&[0]), &["no band 0", "from 1 to 3"]);
-    assert_refused(pick(&[4]), &["no band 4"]);
+    assert_refused(pick(&[0]), &["no band 0", "from 1 to 4"]);
+    assert_eq!(values(&pick(&[4]).unwrap()), [255.0]);
+    assert_refused(pick(&[5]), &["no band 5"]);
 }
 
 #[test]

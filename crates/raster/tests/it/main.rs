@@ -2,7 +2,10 @@
 
 mod damage;
 mod images;
+mod marks;
 mod masks;
+mod microscopy;
+mod scenes;
 mod support;
 mod tiffs;
 mod writing;

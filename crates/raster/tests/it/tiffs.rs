@@ -104,8 +104,8 @@ fn every_compression_gives_the_same_pixels() {
     // Two white and two black pixels in horizontal mode, then the end of the block.
     let fax = Page::new(4, 1, 1, 1).tag(COMPRESSION, &[4]).chunk([0x2f, 0x80, 0x08, 0x00, 0x80]);
     assert_eq!(values(&read(fax.tag(PHOTOMETRIC, &[0]))), [255.0, 255.0, 0.0, 0.0]);
-    let wavelet = Page::new(1, 1, 1, 8).tag(COMPRESSION, &[33005]).chunk([0]);
-    assert_refused(image(wavelet.bytes()), &["JPEG 2000"]);
+    let other = Page::new(1, 1, 1, 8).tag(COMPRESSION, &[50002]).chunk([0]);
+    assert_refused(image(other.bytes()), &["JPEG XL"]);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn colour_models_become_grey_or_rgb() {
 fn extra_samples_are_bands_unless_they_are_alpha() {
     let page = Page::new(2, 1, 5, 8).tag(PHOTOMETRIC, &[2]).chunk([1, 2, 3, 0, 5, 6, 7, 8, 51, 10]);
     assert_eq!(read(page.clone().tag(EXTRA_SAMPLES, &[0, 0])).bands(), 5);
-    let options = ReadOptions { bands: vec![4, 1], ..ReadOptions::default() };
+    let options = ReadOptions { bands: vec![5, 1], ..ReadOptions::default() };
     for (kind, expected) in [(2, [5.0, 1.0, 10.0, 6.0]), (1, [5.0, 1.0, 50.0, 30.0])] {
         let read =
             image_with(page.clone().tag(EXTRA_SAMPLES, &[kind, 0]).bytes(), &options).unwrap();
@@ -197,4 +197,25 @@ fn claims_that_the_file_cannot_hold_are_refused_at_once() {
         open(Page::new(99_999, 99_999, 1, 8).tag(COMPRESSION, &[8])),
         &["past the limit"],
     );
+}
+
+#[test]
+fn uncompressed_strips_need_no_byte_counts() {
+    let strips = Page::new(2, 3, 1, 8).tag(ROWS_PER_STRIP, &[2]).chunk([1, 2, 3, 4]);
+    for counts in [&[][..], &[0, 0], &[6], &[1, 1], &[4, 9999]] {
+        let page = strips.clone().tag(STRIP_COUNTS, counts).chunk([5, 6]);
+        let read = read(page);
+        assert_eq!((values(&read), read.mask()), (vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0], None));
+    }
+    let short = Page::new(4, 4, 1, 8).tag(STRIP_COUNTS, &[0]).chunk([1; 15]);
+    assert_refused(image(short.bytes()), &["fewer bytes than pixels"]);
+}
+
+#[test]
+fn camera_raw_files_are_refused_by_name_and_their_previews_are_not_taken() {
+    let preview = Page::new(1, 1, 3, 8).chunk([1, 2, 3]);
+    let sensor = Page::new(2, 2, 1, 8).tag(PHOTOMETRIC, &[32803]).chunk([0; 4]);
+    assert_refused(image(preview.clone().tag(50706, &[1]).bytes()), &["DNG camera raw"]);
+    assert_refused(image(pages([preview.tag(FLAGS, &[1]), sensor])), &["camera raw"]);
+    assert_refused(image(b"FUJIFILMCCD-RAW 0201"), &["Fujifilm camera raw"]);
 }

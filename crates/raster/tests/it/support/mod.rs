@@ -10,7 +10,7 @@ pub(crate) mod tiff;
 
 use chromarank_colour::{Image, with_samples};
 use chromarank_file::Result;
-use chromarank_raster::{ReadOptions, read_image};
+use chromarank_raster::{Note, Raster, ReadOptions, read_image};
 pub(crate) use files::{Folder, assert_refused};
 
 pub(crate) fn image_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Image<'static>> {
@@ -20,6 +20,14 @@ pub(crate) fn image_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Resu
 /// Every format is read from a file called `sample.png`: only the content may matter.
 pub(crate) fn image(bytes: impl AsRef<[u8]>) -> Result<Image<'static>> {
     image_with(bytes, &ReadOptions::default())
+}
+
+pub(crate) fn notes(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Vec<Note> {
+    Raster::open(Folder::new().file("sample.png", bytes), options).unwrap().notes()
+}
+
+pub(crate) fn bands(bands: &[usize]) -> ReadOptions {
+    ReadOptions { bands: bands.to_vec(), ..ReadOptions::default() }
 }
 
 pub(crate) fn page(number: usize) -> ReadOptions {

@@ -73,3 +73,61 @@ pub(crate) fn sun([width, height, bits, kind]: [u32; 4], map: &[u8], body: &[u8]
     let header = [0x59a6_6a95, width, height, bits, 0, kind, map_length.min(1), map_length];
     [header.map(u32::to_be_bytes).as_flattened(), map, body].concat()
 }
+
+/// [`jpeg`] in three progressive scans: the mean of each block, no fine detail, and one wave.
+pub(crate) fn progressive_jpeg(blocks: u8) -> Vec<u8> {
+    let mut bytes = jpeg(blocks, 1);
+    let at = |marker| bytes.windows(2).rposition(|pair| pair == [0xff, marker]).unwrap();
+    let (frame, table) = (at(0xc0), at(0xc4));
+    bytes[frame + 1] = 0xc2;
+    bytes.truncate(table + 22);
+    // The one code of the last table becomes a 7-bit coefficient, so a block takes a byte.
+    let wave_table = [&bytes[table..table + 21], &[7]].concat();
+    let scan = |first, last, data: Vec<u8>| {
+        [vec![0xff, 0xda, 0, 8, 1, 1, 0, first, last, 0], data].concat()
+    };
+    let (means, ends) = (vec![0x40; blocks.into()], vec![0; blocks.div_ceil(8).into()]);
+    [
+        bytes,
+        scan(0, 0, means.clone()),
+        scan(2, 63, ends),
+        wave_table,
+        scan(1, 1, means),
+        vec![0xff, 0xd9],
+    ]
+    .concat()
+}
+
+fn from_hex(hex: &str) -> Vec<u8> {
+    let hex = hex.replace(' ', "");
+    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+}
+
+/// A JPEG 2000 codestream of the pixels (100, 128, 178) and (7, 128, 128), as OpenJPEG codes them.
+pub(crate) fn j2k() -> Vec<u8> {
+    from_hex(
+        "ff4f ff51002f 0000 00000002 00000001 0000000000000000 00000002 00000001 0000000000000000 \
+         0003 070101 070101 070101 ff52000c00000001000004040001 ff5c00044040 \
+         ff90000a00000000001a0001 ff93cfb40c0bf5e680c7d40403c7 ffd9",
+    )
+}
+
+/// A JP2 file of the 16-bit pixels 300 and 65535.
+pub(crate) fn jp2() -> Vec<u8> {
+    from_hex(
+        "0000000c6a5020200d0a870a 00000014667479706a703220000000006a703220 0000002d6a703268 \
+         0000001669686472000000010000000200010f070000 0000000f636f6c7201000000000011 \
+         000000616a703263 \
+         ff4f ff510029 0000 00000002 00000001 0000000000000000 00000002 00000001 0000000000000000 \
+         0001 0f0101 ff52000c00000001000004040001 ff5c00044080 \
+         ff90000a0000000000160001 ff93cffc30100990a2e5 ffd9",
+    )
+}
+
+/// A lossy WebP of 16 x 8 pixels, black in the first five columns and white in the others.
+pub(crate) fn lossy_webp() -> Vec<u8> {
+    from_hex(
+        "52494646 30000000 57454250 56503820 24000000 \
+         9001009d012a1000080003805a25a400029d47235000fef9c8ff163d9b3fe7ff4f000000",
+    )
+}

@@ -5,6 +5,7 @@ pub(crate) const COMPRESSION: u16 = 259;
 pub(crate) const PHOTOMETRIC: u16 = 262;
 pub(crate) const DESCRIPTION: u16 = 270;
 pub(crate) const ORIENTATION: u16 = 274;
+pub(crate) const STRIP_COUNTS: u16 = 279;
 pub(crate) const ROWS_PER_STRIP: u16 = 278;
 pub(crate) const PLANAR: u16 = 284;
 pub(crate) const PREDICTOR: u16 = 317;
@@ -41,6 +42,12 @@ impl Page {
         self
     }
 
+    pub(crate) fn doubles(mut self, tag: u16, values: &[f64]) -> Self {
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.tags.insert(tag, (12, values.len(), bytes));
+        self
+    }
+
     /// Adds a strip or tile. An empty one is left out, as in a sparse file.
     pub(crate) fn chunk(mut self, bytes: impl AsRef<[u8]>) -> Self {
         self.chunks.push(bytes.as_ref().to_vec());
@@ -62,7 +69,10 @@ pub(crate) fn pages(pages: impl IntoIterator<Item = Page>) -> Vec<u8> {
         let offsets: Vec<_> = page.chunks.iter().map(|chunk| append(&mut file, chunk)).collect();
         let counts: Vec<_> = page.chunks.iter().map(|chunk| chunk.len() as u32).collect();
         let tags = if page.tags.contains_key(&TILE_WIDTH) { (324, 325) } else { (273, 279) };
-        let page = page.tag(tags.0, &offsets).tag(tags.1, &counts);
+        let mut page = page.tag(tags.0, &offsets);
+        if !page.tags.contains_key(&tags.1) {
+            page = page.tag(tags.1, &counts);
+        }
         let mut entries = (page.tags.len() as u16).to_le_bytes().to_vec();
         for (tag, (kind, count, mut bytes)) in page.tags {
             if bytes.len() > 4 {
