@@ -10,6 +10,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("order", &["colour"]),
     ("pattern", &["colour", "order"]),
     ("texture", &["colour", "order", "pattern"]),
+    ("duplicates", &["colour"]),
     ("learn", &[]),
     ("conic", &["learn"]),
     ("baselines", &["learn"]),
@@ -18,7 +19,10 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("raster", &["colour", "file"]),
     ("table", &["file"]),
     ("io", &["file", "raster", "table"]),
-    ("chromarank", &["colour", "texture", "learn", "conic", "baselines", "eval", "io"]),
+    (
+        "chromarank",
+        &["colour", "texture", "duplicates", "learn", "conic", "baselines", "eval", "io"],
+    ),
     ("cli", &["chromarank"]),
     ("python", &["chromarank", "cli"]),
 ];

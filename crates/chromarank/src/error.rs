@@ -38,6 +38,13 @@ pub enum Error {
     UnclearRange { found: Depth, expected: Depth, range: Range },
     #[error("it is {width} x {height} pixels, smaller than the window of {side}")]
     SmallerThanWindow { width: usize, height: usize, side: usize },
+    #[error("no window of {side} pixels is at least half within its mask")]
+    NoWindowInMask { side: usize },
+    /// Groups leave no way to split the samples. `sources` says what gave them.
+    #[error("{cause}; the groups come from {}", sources.join(" and "))]
+    Groups { cause: chromarank_learn::Error, sources: Vec<String> },
+    #[error("it exists, and chromarank did not write it as this kind of output")]
+    ForeignFile,
     #[error("the job was cancelled")]
     Cancelled,
     /// The inputs do not fit together, in a way that no option mends.
@@ -56,7 +63,9 @@ pub enum Error {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum Misuse {
-    #[error("a descriptor, a range, a window and varied lighting apply to images, not to a table")]
+    #[error(
+        "a descriptor, a range, a window, lighting and near copies apply to images, not to a table"
+    )]
     ImageOptionsOnTable,
     #[error("imputation applies to a table, not to images")]
     ImputingImages,

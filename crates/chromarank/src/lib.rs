@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod account;
 mod augment;
 mod describe;
 mod error;
@@ -8,6 +9,7 @@ mod input;
 mod map;
 mod model;
 mod monitor;
+mod output;
 mod pipeline;
 mod sample;
 mod source;
@@ -19,6 +21,7 @@ pub use chromarank_io as io;
 pub use chromarank_learn as learn;
 pub use chromarank_texture as texture;
 
+pub use account::Account;
 pub use chromarank_learn::Prediction;
 pub use describe::{Cut, Description, Row};
 pub use error::{Error, Misuse, Result};
@@ -27,5 +30,6 @@ pub use input::{Format, Input, Survey};
 pub use map::{Layer, MapOptions, Score, ScoreMap, class_colour};
 pub use model::{Model, Overview, train};
 pub use monitor::Monitor;
+pub use output::OutputKind;
 pub use source::{Content, Data, Matrix, Picture, Reader};
 pub use spec::{ClassifierKind, Lighting, Options};

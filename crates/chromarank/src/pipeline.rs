@@ -2,8 +2,9 @@
 //! `evaluate` on the training samples of each split.
 
 use crate::input::medians;
-use crate::sample::{Rows, picture_rows, table_rows};
-use crate::{Data, Format, Lighting, Monitor, Options, Result, Survey};
+use crate::sample::{Look, Rows, picture_rows, table_rows};
+use crate::{Account, Data, Format, Lighting, Monitor, Options, Result, Survey};
+use chromarank_duplicates::originals;
 use chromarank_texture::Settings;
 
 /// What has been fitted on some training samples.
@@ -18,12 +19,16 @@ pub(crate) struct Pipeline<'a> {
     pub(crate) data: &'a Data<'a>,
     options: &'a Options,
     survey: Survey,
+    /// One for each picture, once they have been described.
+    looks: Vec<Look>,
+    /// For each picture, the first that it is a near copy of.
+    originals: Vec<usize>,
 }
 
 impl<'a> Pipeline<'a> {
     pub(crate) fn new(data: &'a Data, options: &'a Options, monitor: &dyn Monitor) -> Result<Self> {
         let survey = Survey::of(data.pictures(), options.texture.range, monitor)?;
-        Ok(Self { data, options, survey })
+        Ok(Self { data, options, survey, looks: Vec::new(), originals: Vec::new() })
     }
 
     /// Fits the input on the samples with these indices. It reads no picture.
@@ -43,9 +48,14 @@ impl<'a> Pipeline<'a> {
     ) -> Result<Vec<Rows<'a>>> {
         match fitted {
             Fitted::Medians(medians) => Ok(vec![table_rows(self.data, medians.as_deref())?]),
-            Fitted::Format(format) => {
-                picture_rows(self.data, descriptors, *format, self.options, monitor)
-            }
+            Fitted::Format(format) => self.keep_copies_together(picture_rows(
+                self.data,
+                descriptors,
+                *format,
+                self.options,
+                monitor,
+                None,
+            )?),
         }
     }
 
@@ -57,17 +67,34 @@ impl<'a> Pipeline<'a> {
         monitor: &dyn Monitor,
     ) -> Result<(Fitted, Vec<Rows<'a>>)> {
         let guess = self.fit(0..training);
-        let rows = self.rows(&guess, descriptors, monitor)?;
-        if self.data.table().is_some() {
-            return Ok((guess, rows));
+        let (Fitted::Format(format), true) = (&guess, self.looks.is_empty()) else {
+            return self.rows(&guess, descriptors, monitor).map(|rows| (guess, rows));
+        };
+        // Decoding all pictures just for a look would be slow, and the guess is seldom wrong.
+        let mut seen = Default::default();
+        let rows =
+            picture_rows(self.data, descriptors, *format, self.options, monitor, Some(&mut seen))?;
+        (self.looks, self.originals) = (seen.0, originals(&seen.1, &|| monitor.is_cancelled()));
+        monitor.check()?;
+        self.looks
+            .iter()
+            .enumerate()
+            .for_each(|(at, look)| self.survey.saw(at, look.layout, look.colour));
+        match self.fit(0..training) {
+            fitted if descriptors.iter().all(|one| self.agree(&fitted, &guess, one)) => {
+                Ok((fitted, self.keep_copies_together(rows)?))
+            }
+            fitted => self.rows(&fitted, descriptors, monitor).map(|rows| (fitted, rows)),
         }
-        // Decoding all pictures just for their bands would be slow, and the first is seldom wrong.
-        for origin in &rows[0].origins {
-            origin.layout.into_iter().for_each(|layout| self.survey.saw(origin.sample, layout));
-        }
-        let fitted = self.fit(0..training);
-        let rows = if fitted == guess { rows } else { self.rows(&fitted, descriptors, monitor)? };
-        Ok((fitted, rows))
+    }
+
+    fn keep_copies_together(&self, rows: Vec<Rows<'a>>) -> Result<Vec<Rows<'a>>> {
+        rows.into_iter().map(|rows| rows.with_copies_together(&self.originals)).collect()
+    }
+
+    pub(crate) fn account(&self, fitted: &Fitted, rows: &Rows) -> Account {
+        let bands = if let Fitted::Format(format) = fitted { Some(format.bands) } else { None };
+        Account::new(self.data, rows, bands, &self.looks, &self.originals)
     }
 
     /// Whether two fitted inputs give the same rows under a descriptor.
@@ -75,6 +102,7 @@ impl<'a> Pipeline<'a> {
         let (Fitted::Format(a), Fitted::Format(b)) = (one, other) else { return one == other };
         let needs_range =
             descriptor.lacks_range(a.depth) || self.options.lighting == Lighting::Varied;
-        a.bands == b.bands && (a.range == b.range || !needs_range)
+        let specks_agree = a.ignores_specks == b.ignores_specks || !self.survey.has_specks();
+        a.bands == b.bands && specks_agree && (a.range == b.range || !needs_range)
     }
 }

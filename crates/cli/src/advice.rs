@@ -1,7 +1,7 @@
 //! The library's errors, with the options that mend them.
 
 use chromarank::io::Problem;
-use chromarank::{Error, Misuse, learn};
+use chromarank::{Error, Misuse};
 use std::collections::BTreeSet;
 
 /// The message, and a line of advice for each kind of cause that has some.
@@ -16,10 +16,14 @@ fn hint(error: &Error) -> Option<&'static str> {
         Error::Table(problem) => return file_hint(problem),
         Error::Bands { .. } | Error::MixedBands => "pick bands with --bands",
         Error::UnclearRange { .. } => "give this image's black and white with --range",
-        Error::SmallerThanWindow { .. } => "train with a smaller --window",
-        Error::Learn(learn::Error::Groups(_)) => {
-            "groups come from --groups, or from a column such as `group`, `patient` or `subject`"
+        Error::SmallerThanWindow { .. } | Error::NoWindowInMask { .. } => {
+            "train with a smaller --window"
         }
+        Error::Groups { .. } => {
+            "use fewer --folds, choose the groups with --group-column or --groups, or undo groups \
+             that are unrelated with --ignore-columns or --split-copies"
+        }
+        Error::ForeignFile => "choose another name, or replace it with --overwrite",
         Error::Misuse(Misuse::ImputingImages) => "leave --impute out",
         Error::Misuse(Misuse::PatternsForRecipe) => "add one, such as --descriptor pots-rgb",
         Error::Misuse(Misuse::NeedlessKernel) => "leave --kernel out",
@@ -41,6 +45,7 @@ fn file_hint(problem: &Problem) -> Option<&'static str> {
         Problem::NoLabels => "or name it with --label-column, or give a --label-sheet",
         Problem::NoLabelColumn => "or name it with --label-column",
         Problem::UnnamedSamples => "or point to the table's names with --id-column",
+        Problem::MaskHidesNothing(_) => "`features --regions` describes each value of a mask",
         Problem::NotASheet => "--groups takes groups from the paths",
         Problem::AlreadyDivided => "give the other folder to --test, or to `predict`",
         _ => return None,

@@ -106,12 +106,15 @@ pub(crate) struct TableArgs {
     /// The column of classes [default: label]
     #[arg(long, value_name = "NAME")]
     label_column: Option<String>,
-    /// The column of groups [default: group]
+    /// The column of groups [default: identifiers that repeat]
     #[arg(long, value_name = "NAME")]
     group_column: Option<String>,
     /// The column of sample names
     #[arg(long, value_name = "NAME")]
     id_column: Option<String>,
+    /// Columns that are features, even if they look like identifiers
+    #[arg(long, value_delimiter = ',', value_name = "NAME,..")]
+    feature_columns: Vec<String>,
     /// Columns to leave out
     #[arg(long, value_delimiter = ',', value_name = "NAME,..")]
     ignore_columns: Vec<String>,
@@ -132,6 +135,7 @@ impl TableArgs {
             label_column: self.label_column.clone(),
             group_column: self.group_column.clone(),
             id_column: self.id_column.clone(),
+            feature_columns: self.feature_columns.clone(),
             ignore_columns: self.ignore_columns.clone(),
             label_sheet: self.label_sheet.clone(),
             samples_in_columns: self.samples_in_columns,
@@ -147,6 +151,9 @@ pub(crate) struct LearnArgs {
     /// Never split samples whose path or name gives the same first capture, such as '(patient\d+)'
     #[arg(long, value_name = "REGEX")]
     groups: Option<GroupPattern>,
+    /// Treat near copies of a picture as unrelated, instead of keeping them in one split
+    #[arg(long)]
+    split_copies: bool,
     /// The kernel of conic, kernel-fisher and svm [default: tuned]
     #[arg(long, value_parser = one_of::<KernelKind>(&[]))]
     kernel: Option<KernelKind>,
@@ -172,9 +179,19 @@ pub(crate) struct LearnArgs {
 
 impl LearnArgs {
     pub(crate) fn options(&self, descriptor: Descriptor, seed: u64) -> Options {
-        let Self { kernel, scale, lighting, window, impute, .. } = *self;
+        let Self { kernel, scale, lighting, window, impute, split_copies, .. } = *self;
         let texture = self.patterns.settings(descriptor, self.images.range);
-        Options { texture, kernel, scale, lighting, window, impute, seed, ..Options::default() }
+        Options {
+            texture,
+            kernel,
+            scale,
+            lighting,
+            window,
+            impute,
+            split_copies,
+            seed,
+            ..Options::default()
+        }
     }
 
     pub(crate) fn reader(&self) -> Reader {

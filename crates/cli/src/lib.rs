@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod account;
 mod advice;
 mod args;
 mod batch;
 mod commands;
 mod outputs;
 mod report;
+mod signals;
 mod summary;
 mod terminal;
 
@@ -81,12 +83,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn execute(Cli { command, threads, seed }: Cli) -> anyhow::Result<()> {
-    // This fails only if an earlier call in the same process has set it.
-    let _ = ctrlc::set_handler(|| {
-        chromarank::io::discard_unfinished();
-        note("interrupted");
-        std::process::exit(1);
-    });
+    signals::handle();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build()?;
     pool.install(|| match command {
         Command::Demo(demo) => demo.run(seed),

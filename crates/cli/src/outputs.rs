@@ -2,8 +2,8 @@
 
 use crate::args::usage;
 use anyhow::Result;
-use chromarank::Picture;
 use chromarank::io::Output;
+use chromarank::{OutputKind, Picture};
 use std::path::{Path, PathBuf};
 
 /// Refuses a name that promises a format which is not written.
@@ -15,12 +15,32 @@ pub(crate) fn refuse_extensions(path: Option<&Path>, others: &[&str], written: &
     }
 }
 
-/// The file, or else standard output.
-pub(crate) fn destination<'a>(
-    path: Option<&Path>,
-    inputs: impl Iterator<Item = &'a Path>,
-) -> Result<Output> {
-    Ok(path.map_or(Ok(Output::stdout()), |path| Output::create(path, inputs))?)
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct OutputArgs {
+    /// Replace a file even if chromarank did not write it as this kind of output
+    #[arg(long)]
+    pub(crate) overwrite: bool,
+}
+
+impl OutputArgs {
+    pub(crate) fn create<'a>(
+        self,
+        kind: OutputKind,
+        path: &Path,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Output> {
+        Ok(kind.create(path, inputs, self.overwrite)?)
+    }
+
+    /// The file, or else standard output.
+    pub(crate) fn destination<'a>(
+        self,
+        kind: OutputKind,
+        path: Option<&Path>,
+        inputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<Output> {
+        path.map_or(Ok(Output::stdout()), |path| self.create(kind, path, inputs))
+    }
 }
 
 /// Every file that an output must not replace: those named, and those that the data is read from.

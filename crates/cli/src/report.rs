@@ -5,7 +5,9 @@ use anyhow::Result;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chromarank::io::{Output, png_bytes};
-use chromarank::{Data, Example, Report};
+use chromarank::{Data, Example, OutputKind, Report};
+
+pub(crate) const KIND: OutputKind = OutputKind::Page("<title>chromarank: ");
 
 const THUMBNAIL: usize = 128;
 

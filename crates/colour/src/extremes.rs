@@ -1,9 +1,10 @@
 //! Estimating a range from the samples themselves.
 
+use crate::fill::is_sentinel;
 use crate::{Depth, Image, Range, Rect, with_samples};
 use std::convert::Infallible;
 
-/// How dark and how bright some images get, leaving out hot and dead pixels.
+/// How dark and how bright some images get, leaving out hot and dead pixels and [fill](Range::is_fill).
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Extremes {
     /// The darkest.
@@ -40,20 +41,22 @@ impl Extremes {
         bounds: Rect,
         read: impl Fn(Rect) -> Result<Image<'static>, E>,
     ) -> Result<Self, E> {
-        let (mut samples, mut pixels) = (Vec::new(), 0);
+        let (mut samples, mut pixels, mut depth) = (Vec::new(), 0, Depth::U8);
         for y in Self::lattice(bounds.height) {
             let row = read(Rect { y, height: 1, ..bounds })?;
+            depth = row.depth();
             pixels += Self::sample(&row, Self::lattice(bounds.width), &mut samples);
         }
         if pixels >= Self::ENOUGH {
-            return Ok(Self::of_samples(samples));
+            return Ok(Self::without_fill(&samples, depth, Self::percentiles));
         }
         bounds.tiles(1024, 256).try_fold(Self::default(), |all, part| {
             samples.clear();
             Self::sample(&read(part)?, 0..part.area(), &mut samples);
-            Ok(samples
-                .iter()
-                .fold(all, |all, &sample| all.merge(Self { least: sample, greatest: sample })))
+            let one = |sample| Self { least: sample, greatest: sample };
+            let ends =
+                |samples: Vec<f64>| samples.into_iter().map(one).fold(Self::default(), Self::merge);
+            Ok(all.merge(Self::without_fill(&samples, depth, ends)))
         })
     }
 
@@ -70,8 +73,23 @@ impl Extremes {
         (samples.len() - before) / bands
     }
 
-    fn of_samples(mut samples: Vec<f64>) -> Self {
-        let last = samples.len() - 1;
+    /// What `measure` makes of the samples but those that are fill for the range of the others.
+    fn without_fill(samples: &[f64], depth: Depth, measure: impl Fn(Vec<f64>) -> Self) -> Self {
+        let but = |is_out: &dyn Fn(f64) -> bool| {
+            measure(samples.iter().copied().filter(|&sample| !is_out(sample)).collect())
+        };
+        if !samples.iter().any(|&sample| is_sentinel(sample)) {
+            return measure(samples.to_vec());
+        }
+        let others = but(&is_sentinel);
+        // A 16-bit image of two values is black and white.
+        let is_binary = depth == Depth::U16 && others.least >= others.greatest;
+        let range = others.range(depth);
+        but(&|sample| !is_binary && range.is_fill(sample))
+    }
+
+    fn percentiles(mut samples: Vec<f64>) -> Self {
+        let Some(last) = samples.len().checked_sub(1) else { return Self::default() };
         let mut ranked = |rank| *samples.select_nth_unstable_by(rank, f64::total_cmp).1;
         Self { least: ranked(last / 1000), greatest: ranked(last - last / 1000) }
     }

@@ -2,6 +2,7 @@
 
 mod adjust;
 mod extremes;
+mod fill;
 #[cfg(feature = "image")]
 mod from_image;
 #[cfg(feature = "ndarray")]

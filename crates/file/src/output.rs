@@ -96,7 +96,9 @@ impl Output {
     pub fn finish(mut self) -> Result<()> {
         let flushed = self.flush().and_then(|()| match &self.sink {
             // Some file systems report a full disk only when they are made to store the data.
-            Sink::File(writer) if self.draft.is_some() => writer.get_ref().sync_data(),
+            Sink::File(writer) if self.draft.is_some() => {
+                or_unsupported(writer.get_ref().sync_data())
+            }
             _ => Ok(()),
         });
         let Self { path, sink, draft } = self;
@@ -108,6 +110,12 @@ impl Output {
     /// Where it goes.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether the two would be the same file, under any names.
+    pub fn collides_with(&self, other: &Self) -> bool {
+        let Some((a, b)) = self.draft.as_ref().zip(other.draft.as_ref()) else { return false };
+        a.target == b.target || same_file::is_same_file(&a.target, &b.target).unwrap_or(false)
     }
 
     /// The error for a write to it that failed.
@@ -151,6 +159,31 @@ impl Draft {
     }
 }
 
+/// Network and FUSE file systems may lack a call that the file can do without.
+fn or_unsupported(outcome: io::Result<()>) -> io::Result<()> {
+    // macOS has an ENOTSUP of its own, which has no kind.
+    let is_lacking = |cause: &io::Error| {
+        matches!(cause.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+            || cfg!(target_os = "macos") && cause.raw_os_error() == Some(45)
+    };
+    outcome.or_else(|cause| if is_lacking(&cause) { Ok(()) } else { Err(cause) })
+}
+
+/// The file that a path leads to, which need not exist. A link to it stays a link.
+fn resolved(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let (folder, name) =
+            path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
+        match fs::read_link(&path) {
+            Ok(next) => path = folder.join(next),
+            Err(_) => return Ok(folder.canonicalize()?.join(name)),
+        }
+    }
+    Err(io::Error::other("links form a loop"))
+}
+
 fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
     let existing = fs::metadata(path).ok();
     if existing.is_some() {
@@ -160,8 +193,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
             return Ok((file, None));
         }
     }
-    // A link keeps pointing at the file that it names.
-    let target = if existing.is_some() { path.canonicalize() } else { std::path::absolute(path) }?;
+    let target = resolved(path)?;
     let folder = target.parent().ok_or(io::ErrorKind::InvalidFilename)?;
     let mut drafts = drafts();
     let drafts = drafts.as_mut().ok_or(io::ErrorKind::Interrupted)?;
@@ -169,9 +201,18 @@ fn open(path: &Path) -> io::Result<(File, Option<Draft>)> {
         .make_in(folder, |path| File::create_new(path))?
         .into_parts();
     if let Some(existing) = existing {
-        file.set_permissions(existing.permissions())?;
+        or_unsupported(file.set_permissions(existing.permissions()))?;
     }
     let path = draft.to_path_buf();
     drafts.push(draft);
     Ok((file, Some(Draft { path, target })))
+}
+
+#[test]
+fn only_a_missing_call_is_forgiven() {
+    let outcome = |kind: io::ErrorKind| or_unsupported(Err(kind.into())).is_ok();
+    assert!(outcome(io::ErrorKind::Unsupported) && outcome(io::ErrorKind::InvalidInput));
+    assert!(!outcome(io::ErrorKind::StorageFull) && !outcome(io::ErrorKind::Other));
+    #[cfg(target_os = "linux")]
+    assert!([22, 95].iter().all(|&code| outcome(io::Error::from_raw_os_error(code).kind())));
 }

@@ -3,14 +3,15 @@
 use crate::folder::{self, is_image};
 use crate::{GroupPattern, masks};
 use chromarank_file::{Problem, Result, in_file, refuse};
-use chromarank_table::{Contents, Entry, Table, TableOptions};
+use chromarank_raster::has_image_extension;
+use chromarank_table::{Contents, Entry, Provenance, Table, TableOptions};
 use std::path::Path;
 
 /// Samples to describe, learn from or predict.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
     /// At least one image.
-    Images(Vec<Entry>),
+    Images(Vec<Entry>, Provenance),
     /// Rows of numbers.
     Table(Table),
 }
@@ -22,7 +23,8 @@ impl Data {
         if path.is_dir() && options.describes_a_sheet() {
             return Err(Problem::NotASheet.at(path));
         } else if path.is_dir() {
-            return folder::classes(path).map(Self::Images);
+            return folder::classes(path)
+                .map(|(entries, provenance)| Self::Images(entries, provenance));
         }
         in_file(path, || {
             path.metadata().map_err(Problem::Read)?;
@@ -46,14 +48,14 @@ impl Data {
         let mut entries = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
             if path.is_dir() {
-                entries.extend(folder::images(path)?);
+                entries.extend(folder::images(path)?.0);
             } else if is_image(path) || (paths.len() > 1 && !folder::has_table_extension(path)) {
                 // Whatever is wrong with it shows when it is read, and spares the rest of a batch.
                 let relative = path.file_name().unwrap_or_default().into();
                 entries.push(Entry { path: path.to_owned(), relative, ..Entry::default() });
             } else {
                 match Self::from_sheet(path, options)? {
-                    Self::Images(listed) => entries.extend(listed),
+                    Self::Images(listed, _) => entries.extend(listed),
                     table if paths.len() == 1 => return Ok(table),
                     _ => return in_file(path, || refuse!("is a table; give it as the only input")),
                 }
@@ -62,13 +64,13 @@ impl Data {
         if entries.is_empty() {
             return in_file("input".as_ref(), || refuse!("is missing; give an image or a folder"));
         }
-        Ok(Self::Images(entries))
+        Ok(Self::Images(entries, Provenance::default()))
     }
 
     /// Whether every sample has a label.
     pub fn has_labels(&self) -> bool {
         match self {
-            Self::Images(entries) => entries.iter().all(|entry| entry.label.is_some()),
+            Self::Images(entries, _) => entries.iter().all(|entry| entry.label.is_some()),
             Self::Table(table) => table.labels.is_some(),
         }
     }
@@ -76,12 +78,14 @@ impl Data {
     /// Sets each group to the first capture of `pattern` in the image's path or the row's name.
     pub fn set_groups(&mut self, pattern: &GroupPattern) -> Result<()> {
         match self {
-            Self::Images(entries) => {
+            Self::Images(entries, provenance) => {
+                provenance.groups = vec!["the pattern".into()];
                 for entry in entries {
                     entry.group = Some(pattern.group_of(&entry.path)?);
                 }
             }
             Self::Table(table) => {
+                table.provenance.groups = vec!["the pattern".into()];
                 let groups = table.rows.iter().map(|name| pattern.group_of(name.as_ref()));
                 table.groups = Some(groups.collect::<Result<_>>()?);
             }
@@ -95,14 +99,14 @@ impl Data {
     pub fn set_masks(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         match self {
-            Self::Images(entries) => masks::assign(entries, path),
+            Self::Images(entries, _) => masks::assign(entries, path),
             Self::Table(_) => in_file(path, || refuse!("is a mask, but a table has no pixels")),
         }
     }
 
     fn from_sheet(path: &Path, options: &TableOptions) -> Result<Self> {
-        Ok(match Contents::read(path, options)? {
-            Contents::Manifest(entries) => Self::Images(entries),
+        Ok(match Contents::read(path, options, has_image_extension)? {
+            Contents::Manifest(entries, provenance) => Self::Images(entries, provenance),
             Contents::Table(table) => Self::Table(table),
         })
     }

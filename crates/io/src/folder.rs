@@ -1,13 +1,15 @@
+use crate::companions::{is_folder_of_masks, is_sidecar, take_out_masks};
 use chromarank_file::{Problem, Result, in_file, refuse};
 use chromarank_raster::{has_image_extension, has_image_signature};
-use chromarank_table::Entry;
+use chromarank_table::{Entry, Provenance, words};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::Path;
 use walkdir::WalkDir;
 
-const TABLE_EXTENSIONS: [&str; 8] = ["csv", "tsv", "tab", "txt", "xlsx", "xlsm", "npy", "mat"];
-const PARTS_OF_A_SET: [&str; 7] =
-    ["train", "training", "test", "testing", "val", "valid", "validation"];
+const TABLE_EXTENSIONS: [&str; 9] =
+    ["csv", "tsv", "tab", "txt", "xlsx", "xlsm", "npy", "mat", "gz"];
+const PARTS_OF_A_SET: [&str; 6] = ["train", "test", "val", "dev", "fold", "split"];
 /// What archivers and file servers leave, besides names that start with a dot.
 const LITTER: [&str; 4] = ["__MACOSX", "@eaDir", "$RECYCLE.BIN", "__pycache__"];
 
@@ -40,8 +42,8 @@ fn walk(root: &Path, depth: usize) -> impl Iterator<Item = Result<walkdir::DirEn
     })
 }
 
-/// The images under `root`, labelled by sub-folder if none lies in `root` itself.
-pub(crate) fn images(root: &Path) -> Result<Vec<Entry>> {
+/// Every image file under `root`.
+pub(crate) fn files(root: &Path) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for found in walk(root, usize::MAX) {
         let path = match found {
@@ -52,20 +54,35 @@ pub(crate) fn images(root: &Path) -> Result<Vec<Entry>> {
             Err(error) => return Err(error),
         };
         let relative = path.strip_prefix(root).unwrap_or(&path).to_owned();
-        entries.push(Entry { path, relative, ..Entry::default() });
+        if !is_sidecar(&path) {
+            entries.push(Entry { path, relative, ..Entry::default() });
+        }
     }
     if entries.is_empty() {
         return in_file(root, || refuse!("holds no images; check the path"));
     }
-    if entries.iter().all(|entry| class_of(entry).is_some()) {
-        entries.iter_mut().for_each(|entry| entry.label = class_of(entry));
-    }
     Ok(entries)
 }
 
+/// The samples under `root`, labelled by sub-folder if none lies in `root` itself.
+pub(crate) fn images(root: &Path) -> Result<(Vec<Entry>, Provenance)> {
+    let (mut entries, mut provenance) = (files(root)?, Provenance::default());
+    if let masks @ 1.. = take_out_masks(&mut entries) {
+        provenance.set_aside.push(format!("{masks} mask(s) beside their images (no samples)"));
+    }
+    if entries.iter().all(|entry| class_of(entry).is_some()) {
+        entries.iter_mut().for_each(|entry| entry.label = class_of(entry));
+        provenance.label = Some("the sub-folders".into());
+    }
+    Ok((entries, provenance))
+}
+
 /// As [`images`], but every image must have a class and every class an image.
-pub(crate) fn classes(root: &Path) -> Result<Vec<Entry>> {
-    let entries = images(root)?;
+pub(crate) fn classes(root: &Path) -> Result<(Vec<Entry>, Provenance)> {
+    let (entries, provenance) = images(root)?;
+    if is_divided(&entries) {
+        return Err(Problem::AlreadyDivided.at(root));
+    }
     if let Some(loose) = entries.iter().find(|entry| class_of(entry).is_none()) {
         return in_file(&loose.path, || {
             refuse!(
@@ -73,16 +90,20 @@ pub(crate) fn classes(root: &Path) -> Result<Vec<Entry>> {
             )
         });
     }
-    let is_part = |entry: &Entry| {
-        let name = entry.label.as_deref().unwrap_or_default().to_ascii_lowercase();
-        PARTS_OF_A_SET.contains(&name.as_str()) && entry.relative.iter().count() > 2
-    };
-    if entries.iter().all(is_part) {
-        return Err(Problem::AlreadyDivided.at(root));
-    }
     for found in walk(root, 1) {
         let found = found?;
-        let name = found.file_name().to_string_lossy();
+        if is_folder_of_masks(found.file_name()) && !provenance.set_aside.is_empty() {
+            if entries
+                .iter()
+                .all(|entry| entry.label == entries[0].label && entry.relative.iter().count() > 2)
+            {
+                return in_file(root, || {
+                    refuse!("holds a folder of images and one of their masks; give the first")
+                });
+            }
+            continue;
+        }
+        let name = class_name(found.file_name());
         let in_class = |entry: &Entry| entry.label.as_deref() == Some(&name);
         if found.file_type().is_dir() && !entries.iter().any(in_class) {
             return in_file(found.path(), || {
@@ -90,9 +111,44 @@ pub(crate) fn classes(root: &Path) -> Result<Vec<Entry>> {
             });
         }
     }
-    Ok(entries)
+    Ok((entries, provenance))
+}
+
+/// Whether the folders are the parts of a data set rather than classes. A class may be called
+/// `train` or `valid`, but then the others are not, and it shares no classes of its own with them.
+fn is_divided(entries: &[Entry]) -> bool {
+    let mut folders = BTreeMap::<_, BTreeSet<_>>::new();
+    for (entry, class) in entries.iter().filter_map(|entry| Some((entry, class_of(entry)?))) {
+        let inner = entry.relative.parent().and_then(|folder| folder.iter().nth(1));
+        folders.entry(class).or_default().extend(inner);
+    }
+    let has_word = |folder: &str, starts: &[&str]| {
+        let is_form = |word: &str, start| {
+            matches!(
+                word.strip_prefix(start),
+                Some("" | "ing" | "set" | "ingset" | "id" | "idation")
+            )
+        };
+        words(folder).iter().any(|word| starts.iter().any(|start| is_form(word, start)))
+    };
+    let mut training =
+        folders.iter().filter(|(folder, _)| has_word(folder, &["train", "fold", "split"]));
+    let shares = |(folder, own): (&String, &BTreeSet<_>)| {
+        folders.iter().any(|(other, inner)| other != folder && !inner.is_disjoint(own))
+    };
+    let is_nested = folders.values().all(|inner| !inner.is_empty());
+    let has_training = folders.keys().any(|folder| has_word(folder, &["train"]));
+    training.any(shares)
+        || folders.keys().all(|folder| has_word(folder, &PARTS_OF_A_SET))
+            && (is_nested || has_training && folders.len() > 1)
 }
 
 fn class_of(entry: &Entry) -> Option<String> {
-    Some(entry.relative.parent()?.iter().next()?.to_string_lossy().into_owned())
+    entry.relative.parent()?.iter().next().map(class_name)
+}
+
+/// Bytes that are not UTF-8 are spelled out, so that two such names stay two classes.
+fn class_name(folder: &OsStr) -> String {
+    let chunks = folder.as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }

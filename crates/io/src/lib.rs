@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod companions;
 mod data;
 mod folder;
 mod groups;

@@ -1,27 +1,40 @@
+use crate::companions::shared_name;
 use crate::folder;
 use chromarank_file::{Problem, Result, in_file, refuse};
 use chromarank_table::Entry;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub(crate) fn assign(images: &mut Vec<Entry>, path: &Path) -> Result<()> {
     let place = in_file(path, || path.canonicalize().map_err(Problem::Read))?;
-    images.retain(|image| !image.path.canonicalize().is_ok_and(|image| image.starts_with(&place)));
-    if images.is_empty() {
-        return in_file(path, || refuse!("holds the images themselves; keep the masks apart"));
+    let is_there = |image: &Entry| image.path.canonicalize().is_ok_and(|it| it.starts_with(&place));
+    let is_shared = images.iter().all(is_there);
+    let mut masks = if path.is_dir() { folder::files(path)? } else { Vec::new() };
+    // The folder may hold copies of the images too.
+    let is_marked = |entry: &Entry| shared_name(&entry.relative).1;
+    let marked: HashSet<_> = masks.iter().filter(|mask| is_marked(mask)).map(loose_path).collect();
+    masks.retain(|mask| is_marked(mask) || !marked.contains(&loose_path(mask)));
+    if is_shared {
+        let images: HashSet<_> =
+            images.iter().filter_map(|it| it.path.canonicalize().ok()).collect();
+        masks.retain(|mask| mask.path.canonicalize().is_ok_and(|mask| !images.contains(&mask)));
+    } else {
+        images.retain(|image| !is_there(image));
+    }
+    if is_shared && masks.is_empty() {
+        return in_file(path, || refuse!("holds the images themselves, and no masks of them"));
     }
     if !path.is_dir() {
         images.iter_mut().for_each(|image| image.mask = Some(path.to_owned()));
         return Ok(());
     }
-    let masks = folder::images(path)?;
-    let (by_path, by_stem) = (index(&masks, bare_path), index(&masks, stem));
-    let namesakes = index(images, stem);
+    let indices = KEYS.map(|key| (key, index(&masks, key), index(images, key)));
     let find = |image: &Entry| {
-        // A stem alone must not hand the mask of `a/1.png` to `b/1.png`.
-        let is_unique = namesakes[&stem(image)].iter().all(|other| *other == image.path);
-        let found =
-            by_path.get(&bare_path(image)).or(by_stem.get(&stem(image)).filter(|_| is_unique));
+        // A name alone must not hand the mask of `a/1.png` to `b/1.png`.
+        let found = indices.iter().enumerate().find_map(|(rank, (key, masks, namesakes))| {
+            let is_unique = || namesakes[&key(image)].iter().all(|other| *other == image.path);
+            masks.get(&key(image)).filter(|_| rank == 0 || is_unique())
+        });
         in_file(&image.path, || match found.map(Vec::as_slice).unwrap_or_default() {
             [mask] => Ok(mask.clone()),
             [one, other, ..] => {
@@ -41,10 +54,14 @@ fn index(entries: &[Entry], key: fn(&Entry) -> PathBuf) -> HashMap<PathBuf, Vec<
     index
 }
 
-fn bare_path(entry: &Entry) -> PathBuf {
-    entry.relative.with_extension("")
-}
+/// What an image and its mask may share, the surest first.
+const KEYS: [fn(&Entry) -> PathBuf; 4] = [
+    |entry| entry.relative.with_extension(""),
+    loose_path,
+    |entry| entry.relative.file_stem().unwrap_or_default().into(),
+    |entry| shared_name(&entry.relative).0.into(),
+];
 
-fn stem(entry: &Entry) -> PathBuf {
-    entry.relative.file_stem().unwrap_or_default().into()
+fn loose_path(entry: &Entry) -> PathBuf {
+    entry.relative.with_file_name(shared_name(&entry.relative).0)
 }

@@ -20,7 +20,7 @@ fn labelled(path: impl AsRef<Path>) -> Result<Data> {
 }
 
 fn entries(data: Data) -> Vec<Entry> {
-    let Data::Images(entries) = data else { panic!("it was read as a table") };
+    let Data::Images(entries, _) = data else { panic!("it was read as a table") };
     entries
 }
 
@@ -65,7 +65,7 @@ fn a_bad_file_among_inputs_is_listed_to_fail_alone() {
 #[test]
 fn manifest_paths_are_relative_to_the_manifest() {
     let folder = folder_of(&["set/tiles/1.png"]);
-    let text = "Path;Label;group;mask;age\ntiles\\1.png;01;7;m.png;61\n2.png;1;8;;45\n";
+    let text = "Path;Label;group;mask;age\ntiles\\1.png;01;7;m.png;61\n2.png;01;8;;45\n";
     let found = entries(labelled(folder.file("set/list.csv", text)).unwrap());
     let first = Entry {
         path: folder.path("set/tiles/1.png"),
@@ -128,4 +128,79 @@ fn a_mask_among_the_images_is_not_one_of_them() {
 
 fn names(list: &str) -> Vec<String> {
     list.split(' ').map(String::from).collect()
+}
+
+#[test]
+fn a_manifest_is_known_by_its_images_and_has_the_groups_of_a_table() {
+    let folder = folder_of(&["1.png", "2.png", "3.png"]);
+    for name in ["filename", "image", "Tile"] {
+        let text = format!("age,{name},label,slide_id\n30,1.png,x,a\n41,2.png,x,a\n35,3.png,x,b\n");
+        let listed = entries(labelled(folder.file("list.csv", text)).unwrap());
+        assert_eq!(listed[1].path, folder.path("2.png"));
+        assert_eq!(
+            listed.into_iter().flat_map(|entry| entry.group).collect::<Vec<_>>(),
+            names("a a b")
+        );
+    }
+}
+
+#[test]
+fn the_parts_of_a_data_set_are_no_classes() {
+    for files in [
+        &["training_set/a/1.png", "test_set/a/2.png"][..],
+        &["trainset/a/1.png", "holdout/a/2.png"],
+        &["fold1/a/1.png", "fold2/a/2.png"],
+        &["seg_train/a/1.png", "seg_test/a/2.png", "seg_pred/3.png"],
+        &["train/good/1.png", "test/cut/2.png", "ground_truth/cut/2_mask.png"],
+    ] {
+        assert_refused(labelled(folder_of(files).root()), &["already divided"]);
+    }
+    assert!(labelled(folder_of(&["train/1.png", "bus/2.png", "test_tube/3.png"]).root()).is_ok());
+}
+
+#[test]
+fn masks_and_overviews_beside_their_images_are_no_samples() {
+    let folder = folder_of(&[
+        "a/1.tif",
+        "a/1.tif.ovr",
+        "a/1_mask.png",
+        "b/images/2.png",
+        "b/masks/2.png",
+        "b/face_mask.png",
+    ]);
+    let relative = |data| entries(data).into_iter().map(|it| it.relative).collect::<Vec<_>>();
+    let expected = ["a/1.tif", "b/face_mask.png", "b/images/2.png"].map(Path::new);
+    assert_eq!(relative(labelled(folder.root()).unwrap()), expected);
+
+    for (files, samples) in [
+        (&["a/img_1.png", "a/mask_1.png", "a/2.png", "a/2_cp_masks.png", "a/2_mask_1.png"][..], 2),
+        (&["a/1.png", "b/2.png", "masks/1.png", "masks/2.png"], 2),
+        (&["a/with_mask/1.png", "a/plain/1.png", "mask/1.png"], 3),
+    ] {
+        assert_eq!(entries(labelled(folder_of(files).root()).unwrap()).len(), samples, "{files:?}");
+    }
+    assert_refused(
+        labelled(folder_of(&["images/a/1.png", "masks/a/1.png"]).root()),
+        &["their masks"],
+    );
+
+    let folder = folder_of(&["a/1.png", "a/1_mask.png", "b/1.png", "b/1-Mask.png"]);
+    let mut data = labelled(folder.root()).unwrap();
+    data.set_masks(folder.root()).unwrap();
+    let masks: Vec<_> = entries(data).into_iter().flat_map(|entry| entry.mask).collect();
+    assert_eq!(masks, [folder.path("a/1_mask.png"), folder.path("b/1-Mask.png")]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn classes_named_in_another_encoding_stay_apart() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::new();
+    for name in [b"\xe4\xf3\xe1", b"\xe2\xff\xe7"] {
+        let class = folder.root().join(std::ffi::OsStr::from_bytes(name));
+        std::fs::create_dir(&class).unwrap();
+        std::fs::write(class.join("1.png"), "").unwrap();
+    }
+    let listed = entries(labelled(folder.root()).unwrap());
+    assert_ne!(listed[0].label, listed[1].label);
 }

@@ -1,8 +1,8 @@
 //! The library's errors as Python's, with the keywords that mend them.
 
 use chromarank::io::Problem;
-use chromarank::{Error, Misuse, learn};
-use pyo3::exceptions::{PyOSError, PyValueError};
+use chromarank::{Error, Misuse};
+use pyo3::exceptions::{PyFileExistsError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ pub(crate) fn raised(error: impl Into<Error>) -> PyErr {
     let error = error.into();
     let hints: BTreeSet<_> = error.causes().into_iter().filter_map(hint).collect();
     let message = hints.into_iter().fold(error.to_string(), |text, hint| format!("{text}; {hint}"));
-    match error {
+    match &error {
         Error::Io(chromarank::io::Error {
             problem: Problem::Read(cause) | Problem::Write(cause),
             ..
@@ -19,6 +19,9 @@ pub(crate) fn raised(error: impl Into<Error>) -> PyErr {
             Some(number) => PyOSError::new_err((number, message)),
             None => PyOSError::new_err(message),
         },
+        _ if matches!(error.causes()[..], [Error::ForeignFile]) => {
+            PyFileExistsError::new_err(message)
+        }
         _ => PyValueError::new_err(message),
     }
 }
@@ -33,10 +36,14 @@ fn hint(error: &Error) -> Option<&'static str> {
         Error::Table(problem) => return file_hint(problem),
         Error::Bands { .. } | Error::MixedBands => "pick some with `bands`",
         Error::UnclearRange { .. } => "give this image's black and white as `range`",
-        Error::SmallerThanWindow { .. } => "train with a smaller `window`",
-        Error::Learn(learn::Error::Groups(_)) => {
-            "groups come from `groups`, or from a column such as `group`, `patient` or `subject`"
+        Error::SmallerThanWindow { .. } | Error::NoWindowInMask { .. } => {
+            "train with a smaller `window`"
         }
+        Error::Groups { .. } => {
+            "use fewer `folds`, choose the groups with `groups`, or undo groups that are \
+             unrelated with `ignore_columns` or `split_copies`"
+        }
+        Error::ForeignFile => "choose another name, or replace it with overwrite=True",
         Error::Misuse(Misuse::ImputingImages) => "leave `impute` out",
         Error::Misuse(Misuse::PatternsForRecipe) => "add one, such as descriptor=\"pots-rgb\"",
         Error::Misuse(Misuse::NeedlessKernel) => "leave `kernel` out",

@@ -24,19 +24,20 @@ enum Numbers<'py> {
 pub(crate) struct Extractor(texture::Extractor);
 
 impl Extractor {
-    /// Uses this extractor, or one with the image's own range if it lacks one.
+    /// Uses this extractor, or one with the image's own range if it lacks one. Fill is left out.
     fn with<T>(
         &self,
-        image: &Image,
-        work: impl Fn(&texture::Extractor) -> Result<T, TextureError>,
+        image: Image,
+        work: impl Fn(&texture::Extractor, &Image) -> Result<T, TextureError>,
     ) -> Result<T, TextureError> {
         let (settings, depth) = (self.0.settings(), image.depth());
-        if settings.lacks_range(depth)
-            || settings.range.is_some_and(|range| range != range.for_depth(depth))
-        {
-            work(&texture::Extractor::for_image(self.0.settings(), image)?)
-        } else {
-            work(&self.0)
+        let is_unfit = settings.lacks_range(depth)
+            || settings.range.is_some_and(|range| range != range.for_depth(depth));
+        let own = is_unfit.then(|| texture::Extractor::for_image(settings, &image)).transpose()?;
+        let extractor = own.as_ref().unwrap_or(&self.0);
+        match extractor.settings().range {
+            Some(range) => work(extractor, &image.without_fill(range).0),
+            None => work(extractor, &image),
         }
     }
 }
@@ -51,6 +52,10 @@ impl Extractor {
         let mut settings: Settings = texture.options()?;
         settings.range = fitted.map(format).transpose()?.map(|it| it.range).or(settings.range);
         texture::Extractor::new(&settings, bands).map(Self).map_err(raised)
+    }
+
+    fn needs_range(&self, depth: usize) -> bool {
+        self.0.settings().needs_range(DEPTHS[depth % DEPTHS.len()])
     }
 
     fn names(&self, counts: bool) -> Vec<String> {
@@ -73,12 +78,12 @@ impl Extractor {
         let image = pixels.image(&mask)?;
         Ok(if counts {
             Numbers::Counts(
-                job::run(job, py, || self.with(&image, |extractor| extractor.counts(&image)))?
+                job::run(job, py, || self.with(image, texture::Extractor::counts))?
                     .into_pyarray(py),
             )
         } else {
             Numbers::Features(
-                job::run(job, py, || self.with(&image, |extractor| extractor.features(&image)))?
+                job::run(job, py, || self.with(image, texture::Extractor::features))?
                     .into_pyarray(py),
             )
         })
@@ -86,7 +91,10 @@ impl Extractor {
 
     fn moments(&self, py: Python, pixels: Pixels, mask: Mask) -> PyResult<[f64; 10]> {
         let image = pixels.image(&mask)?;
-        Ok(py.detach(|| self.0.moments(&image)).sums)
+        Ok(job::run(None, py, || {
+            self.with(image, |extractor, image| Ok(extractor.moments(image)))
+        })?
+        .sums)
     }
 
     /// `own` is the top, left, height and width of the pixels to count.
@@ -101,7 +109,8 @@ impl Extractor {
     ) -> PyResult<Bound<'py, PyArray1<u64>>> {
         let (image, [y, x, height, width]) = (pixels.image(&mask)?, own);
         let counts = job.run(py, || {
-            self.0.count_part(&image, Rect { x, y, width, height }, &Moments { sums: moments })
+            let (own, moments) = (Rect { x, y, width, height }, Moments { sums: moments });
+            self.with(image, |extractor, image| extractor.count_part(image, own, &moments))
         })?;
         Ok(counts.into_pyarray(py))
     }
@@ -156,7 +165,7 @@ pub(crate) const DEPTHS: [Depth; 4] = [Depth::U8, Depth::U16, Depth::F32, Depth:
 
 fn format((depth, bands, ends): Fitted) -> PyResult<Format> {
     let range = Range::try_from(<[f64; 2]>::from(ends)).map_err(invalid)?;
-    Ok(Format { depth: DEPTHS[depth % DEPTHS.len()], bands, range })
+    Ok(Format::new(DEPTHS[depth % DEPTHS.len()], bands, range))
 }
 
 /// What is seen of some images, as JSON for `fit`.
@@ -172,7 +181,7 @@ pub(crate) fn survey(py: Python, job: &Job, samples: Inputs) -> PyResult<String>
 pub(crate) fn fit(surveys: Vec<String>, texture: Keywords) -> PyResult<Fitted> {
     let surveys = surveys.iter().map(|survey| serde_json::from_str::<Survey>(survey));
     let survey: Survey = surveys.collect::<Result<_, _>>().map_err(invalid)?;
-    let Format { depth, bands, range } = survey.format(texture.options::<Settings>()?.range);
+    let Format { depth, bands, range, .. } = survey.format(texture.options::<Settings>()?.range);
     Ok((depth as usize, if bands == 1 { 3 } else { bands }, (range.low(), range.high())))
 }
 

@@ -9,6 +9,7 @@ use std::cell::OnceCell;
 struct Wrapped<'a, 'py> {
     frame: &'a Bound<'py, PyAny>,
     names: Vec<String>,
+    index_levels: usize,
     /// The first exception, which is raised once the reader has returned.
     raised: OnceCell<PyErr>,
 }
@@ -24,6 +25,10 @@ impl Frame for Wrapped<'_, '_> {
         &self.names
     }
 
+    fn index_levels(&self) -> usize {
+        self.index_levels
+    }
+
     fn texts(&self, column: usize) -> Vec<String> {
         self.or_nothing(self.frame.call_method1("texts", (column,)).and_then(|all| all.extract()))
     }
@@ -37,9 +42,15 @@ impl Frame for Wrapped<'_, '_> {
     }
 }
 
-pub(crate) fn read(frame: &Bound<PyAny>, reader: &Reader) -> PyResult<Data<'static>> {
+pub(crate) fn read(
+    frame: &Bound<PyAny>,
+    labels: Option<&[String]>,
+    groups: Option<&[String]>,
+    reader: &Reader,
+) -> PyResult<Data<'static>> {
     let names = frame.getattr("names")?.extract()?;
-    let wrapped = Wrapped { frame, names, raised: OnceCell::new() };
-    let data = reader.frame(&wrapped);
+    let index_levels = frame.getattr("index_levels")?.extract()?;
+    let wrapped = Wrapped { frame, names, index_levels, raised: OnceCell::new() };
+    let data = reader.frame(&wrapped, labels, groups);
     wrapped.raised.into_inner().map_or_else(|| data.map_err(crate::errors::raised), Err)
 }

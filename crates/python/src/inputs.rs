@@ -123,7 +123,8 @@ impl Inputs<'_> {
             let read = || if labelled { reader.labelled(path) } else { reader.inputs(&[path]) };
             Job::all_cores().run(py, read)?
         } else if let Some(frame) = &self.frame {
-            let mut data = frame::read(frame, &adapt(reader))?;
+            let mut data =
+                frame::read(frame, self.labels.as_deref(), self.groups.as_deref(), &adapt(reader))?;
             if let Content::Table(table) = &mut data.content
                 && table.rows.is_empty()
             {
@@ -137,8 +138,12 @@ impl Inputs<'_> {
             let pictures = self.images.iter().enumerate().map(|(i, item)| item.picture(i, &reader));
             pictures.collect::<PyResult<Vec<_>>>()?.into()
         };
-        data.labels = self.labels.clone().or(data.labels);
-        data.groups = self.groups.clone().or(data.groups);
+        if self.labels.is_some() {
+            (data.labels, data.provenance.label) = (self.labels.clone(), None);
+        }
+        if self.groups.is_some() {
+            (data.groups, data.provenance.groups) = (self.groups.clone(), Vec::new());
+        }
         Ok(data)
     }
 

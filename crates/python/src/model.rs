@@ -7,7 +7,9 @@ use crate::job::Job;
 use crate::keywords::{Keywords, fields};
 use chromarank::eval::ProtocolKind;
 use chromarank::texture::Descriptor;
-use chromarank::{ClassifierKind, Data, Error, Input, MapOptions, Options, Plan, Reader, Score};
+use chromarank::{
+    ClassifierKind, Data, Error, Input, MapOptions, Options, OutputKind, Plan, Reader, Score,
+};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -101,8 +103,14 @@ impl Model {
         Job::all_cores().run(py, || chromarank::Model::load(path)).map(Self)
     }
 
-    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        Job::all_cores().run(py, || self.0.save(path))
+    fn save(&self, py: Python, path: PathBuf, overwrite: bool) -> PyResult<()> {
+        let output = || OutputKind::Model.create(&path, None::<PathBuf>, overwrite);
+        Job::all_cores().run(py, || self.0.write(output()?))
+    }
+
+    /// As JSON.
+    fn account(&self) -> PyResult<String> {
+        serde_json::to_string(&self.0.account()).map_err(invalid)
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>,)> {

@@ -59,3 +59,23 @@ def test_files_are_spread_over_workers_and_share_a_range(tmp_path):
     lazy = chromarank.dask.features(paths, "ltp")
     assert lazy.numblocks[0] > 1
     np.testing.assert_array_equal(lazy.compute(), chromarank.features(paths, "ltp"))
+
+
+def test_a_strip_narrower_than_the_margin_is_mapped(model, scene):
+    strip = scene[:50]
+    lazy = chromarank.dask.map(model, da.from_array(strip, (50, 100, 3)))
+    np.testing.assert_array_equal(lazy.compute(), model.map(strip))
+
+
+def test_channels_first_are_refused_as_for_numpy():
+    with pytest.raises(ValueError, match="channels last"):
+        chromarank.dask.features(da.zeros((13, 100, 100)))
+
+
+def test_fill_is_left_out_of_chunks_as_of_the_whole(scene):
+    image = scene / 255
+    expected = chromarank.features(np.ma.masked_array(image, np.indices(image.shape)[0] < 70))
+    image[:70] = -9999
+    lazy = chromarank.dask.features(da.from_array(image, UNEVEN))
+    for found in lazy.compute(), chromarank.features(image), chromarank.features([image])[0]:
+        np.testing.assert_array_equal(found, expected)

@@ -52,3 +52,8 @@ def test_images_are_brought_to_the_format_of_fit_or_refused(labelled):
         transformer.transform([image.astype(np.uint16) * 16])
     with pytest.raises(ValueError, match="2 band"):
         transformer.transform([image[:, :, :2]])
+
+
+def test_one_image_is_no_batch(labelled):
+    with pytest.raises(ValueError, match="one image"):
+        TextureFeatures().fit(labelled[0]).transform(labelled[0][0])

@@ -87,6 +87,8 @@ def test_masks_of_every_convention_agree(tmp_path):
         (lambda: chromarank.features(np.zeros((9, 9, 4)), "lbp"), ValueError, "4 bands"),
         (lambda: chromarank.features(np.zeros((9, 8)), mask=np.ones((8, 9))), ValueError, "shape"),
         (lambda: chromarank.features(np.zeros((3, 64, 48))), ValueError, "channels last"),
+        (lambda: chromarank.features([np.zeros((3, 64, 48))]), ValueError, "channels last"),
+        (lambda: chromarank.features(np.eye(9), mask=np.eye(9) + 1), ValueError, "hides nothing"),
         (lambda: chromarank.features([]), ValueError, "no images"),
         (lambda: chromarank.local_binary_pattern(np.zeros((9, 9)), 8, 1, "x"), ValueError, "ror"),
     ],

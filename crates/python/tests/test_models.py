@@ -166,3 +166,61 @@ def test_arrays_as_people_hold_them(tmp_path):
     assert np.array_equal(model.predict(batch.astype(int)).novelty, model.predict(batch).novelty)
     stranger = np.zeros((32, 32, 3))
     assert model.map(stranger).max() == 0 < model.map(stranger, novelty_limit=np.inf).min()
+
+
+def test_a_column_that_is_given_as_labels_or_groups_is_no_feature():
+    frame = sorted_noise(bin=[i // 4 * 0.5 for i in range(40)]).rename(columns={"label": "ill"})
+    expected = chromarank.evaluate(frame, "ill", groups="bin")["results"]
+    for given in (lambda name: frame[name], lambda name: frame[name].tolist()):
+        report = chromarank.evaluate(frame, given("ill"), groups=given("bin"))
+        assert (report["results"], report["account"]["features"]) == (expected, 30)
+    assert chromarank.train(frame, frame["ill"] > 0).account["features"] == 31
+
+
+def test_numbers_are_names_of_a_frames_columns():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 4)), columns=range(400, 600, 50))
+    model = chromarank.train(frame, (frame[450] > 0).tolist())
+    turned = frame.iloc[:, ::-1].rename(columns=float)
+    np.testing.assert_array_equal(model.predict(turned).novelty, model.predict(frame).novelty)
+    with pytest.raises(ValueError, match="`400`"):
+        model.predict(frame.rename(columns=lambda name: name + 1))
+
+
+def test_the_account_says_what_was_read():
+    frame = sorted_noise(CaseID=range(40), SubjectID=[i // 4 for i in range(40)])
+    account = chromarank.train(frame).account
+    assert (account["groups"], account["grouped_by"]) == (10, ["column `SubjectID`"])
+    assert account["set_aside"] == ["column `CaseID` (an identifier)"]
+
+
+def test_pandas_own_missing_value_is_imputed():
+    frame = sorted_noise(gap=[np.nan] + [1.5] * 39)
+    expected = chromarank.evaluate(frame, impute=True)["results"]
+    nullable = frame.convert_dtypes()
+    assert chromarank.evaluate(nullable, impute=True)["results"] == expected
+    rows = nullable.drop(columns="label").to_numpy()
+    assert chromarank.evaluate(rows, frame["label"], impute=True)["results"] == expected
+
+
+def test_saving_replaces_only_a_model(model, tmp_path):
+    path = tmp_path / "photo.jpg"
+    path.write_text("mine")
+    with pytest.raises(FileExistsError, match="overwrite"):
+        model.save(path)
+    assert path.read_text() == "mine"
+    model.save(path, overwrite=True)
+    model.save(path)
+
+
+def test_a_named_index_gives_groups():
+    frame = sorted_noise(patient=[i // 4 for i in range(40)], visit=[i % 4 for i in range(40)])
+    assert chromarank.evaluate(frame.set_index(["patient", "visit"]))["units"] == 10
+
+
+def test_a_model_takes_an_array_in_the_layout_that_it_was_trained_on():
+    frame = sorted_noise(counter=range(40))
+    rows, labels = frame.drop(columns="label").to_numpy(), frame["label"].tolist()
+    model = chromarank.train(pd.DataFrame(rows), labels, scale="standardize")
+    assert model.account["features"] == 30
+    expected = model.predict(pd.DataFrame(rows)).novelty[:2]
+    np.testing.assert_allclose(model.predict(rows[:2]).novelty, expected, rtol=1e-5)

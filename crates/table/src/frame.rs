@@ -1,9 +1,10 @@
 //! Tables in memory, such as those of pandas and polars.
 
-use crate::number::{self, Cell, Mark};
-use crate::roles::{Columns, Roles, subjects};
+use crate::matching::counts_from;
+use crate::number::{self, Cell, Mark, is_number};
+use crate::roles::{Columns, Roles};
 use crate::sheet::FIRST_ROWS;
-use crate::table::{all_or_none, transposed};
+use crate::table::{numbered, transposed};
 use crate::{Table, TableOptions};
 use chromarank_file::{Problem, refuse};
 
@@ -11,6 +12,11 @@ use chromarank_file::{Problem, refuse};
 pub trait Frame {
     /// The name of each column.
     fn names(&self) -> &[String];
+
+    /// How many of the first columns are its index.
+    fn index_levels(&self) -> usize {
+        0
+    }
 
     /// The values of a column as text, with empty text for a missing one.
     fn texts(&self, column: usize) -> Vec<String>;
@@ -31,6 +37,10 @@ impl Columns for Head<'_> {
         true
     }
 
+    fn is_index(&self, column: usize) -> bool {
+        column < self.0.index_levels()
+    }
+
     fn first_cells(&self, column: usize) -> Vec<String> {
         self.0.texts(column).into_iter().take(FIRST_ROWS).collect()
     }
@@ -39,35 +49,65 @@ impl Columns for Head<'_> {
 impl Table {
     /// Reads a data frame, whose columns mean what they would in a file.
     ///
-    /// Missing values stay NaN, and `rows` is empty unless a column names the samples.
-    pub fn from_frame(frame: &dyn Frame, options: &TableOptions) -> Result<Self, Problem> {
+    /// `labels` and `groups` that are given replace its own, and are no features if they are among
+    /// its columns. Missing values stay NaN, and `rows` is empty unless a column names the samples.
+    pub fn from_frame(
+        frame: &dyn Frame,
+        labels: Option<&[String]>,
+        groups: Option<&[String]>,
+        options: &TableOptions,
+    ) -> Result<Self, Problem> {
         if options.label_sheet.is_some() || options.samples_in_columns || options.sheet.is_some() {
             refuse!("is a data frame; sheets and samples in columns apply to a file");
         }
-        let roles = Roles::of(&Head(frame), options)?;
-        let texts = |column: Option<usize>| column.map(|at| frame.texts(at)).unwrap_or_default();
+        // Columns that count 0, 1, 2 are those of an array, which have no names.
+        let numbers: Vec<_> =
+            frame.names().iter().filter(|name| is_number(name)).cloned().collect();
+        let is_array = numbers.len() > 1
+            && counts_from(0, &numbers)
+            && options.columns.as_ref().is_none_or(|all| all.iter().all(is_number));
+        let any_columns = is_array.then(|| TableOptions { columns: None, ..options.clone() });
+        let mut roles = Roles::of(&Head(frame), any_columns.as_ref().unwrap_or(options))?;
         // Rows to predict need no labels, so some may lack them.
-        let filled = |texts, what| match all_or_none(texts, what, |at| format!("row {}", at + 1)) {
-            Err(_) if options.columns.is_some() => Ok(None),
-            filled => filled,
-        };
-        let groups = [texts(roles.group), subjects(texts(roles.subject))].concat();
-        let mut table = Self {
-            columns: roles.features.iter().map(|&column| frame.names()[column].clone()).collect(),
-            rows: texts(roles.name),
-            labels: filled(texts(roles.label), "label")?,
-            groups: filled(groups, "group")?,
-            values: frame
-                .numbers(&roles.features)
-                .map_or_else(|| parsed(frame, &roles.features), Ok)?,
-        };
-        if let Some(wanted) = &options.columns {
-            table.select(wanted, true)?;
+        let has_gaps = |&mut column: &mut usize| frame.texts(column).iter().any(String::is_empty);
+        roles
+            .label
+            .take_if(|column| labels.is_some() || options.columns.is_some() && has_gaps(column));
+        let place = |index: usize| format!("row {}", index + 1);
+        let mut draft = roles.draft(&Head(frame), |column| frame.texts(column), place)?;
+        let table = &mut draft.table;
+        if is_array && table.columns == numbers {
+            (table.columns, draft.has_header) = (numbered(numbers.len()), false);
         }
-        if table.columns.is_empty() {
-            refuse!("has no numeric column");
+        table.values =
+            frame.numbers(&roles.features).map_or_else(|| parsed(frame, &roles.features), Ok)?;
+        for (given, what) in [(labels, "labels"), (groups, "groups")] {
+            let Some(given) = given else { continue };
+            if given.len() != table.count() && !table.columns.is_empty() {
+                refuse!("there are {} {what} for {} samples", given.len(), table.count());
+            } else if options.columns.is_none() {
+                table.take_out(given, &format!("the {what}"));
+            }
         }
-        Ok(table)
+        table.labels = labels.map(<[_]>::to_vec).or(table.labels.take());
+        table.groups = groups.map(<[_]>::to_vec).or(table.groups.take());
+        draft.choose_features(options)?;
+        Ok(draft.finish())
+    }
+
+    /// Takes out any feature that holds these very values.
+    fn take_out(&mut self, given: &[String], reason: &str) {
+        let number = |text: &String| match number::read(text.as_bytes()) {
+            Cell::Number(value, _) => value,
+            _ => f64::NAN,
+        };
+        let given: Vec<_> = given.iter().map(number).collect();
+        let (copies, others): (Vec<_>, Vec<_>) =
+            (0..self.columns.len()).partition(|&at| self.column(at).eq(given.iter().copied()));
+        copies
+            .into_iter()
+            .for_each(|at| self.provenance.set_aside_column(&self.columns[at], reason));
+        self.keep(&others);
     }
 }
 

@@ -1,10 +1,10 @@
-//! A sheet that lists images: `path`, and optionally `label`, `group` and `mask`.
+//! A sheet that lists images: their paths, and optionally labels, masks and identifiers.
 
-use crate::TableOptions;
-use crate::names::is_identifier;
-use crate::roles::{Columns, subjects};
+use crate::names::{self, words};
+use crate::roles::{Columns, Roles};
 use crate::sheet::Sheet;
 use crate::table::all_or_none;
+use crate::{Provenance, TableOptions, cells};
 use chromarank_file::{Problem, refuse};
 use std::path::{Path, PathBuf};
 
@@ -26,59 +26,81 @@ pub struct Entry {
     pub mask: Option<PathBuf>,
 }
 
-/// A table of features has a `path` column too, so the other columns decide.
-pub(crate) fn is_manifest(sheet: &Sheet, path: &Path, options: &TableOptions) -> bool {
-    let Ok(Some(paths)) = sheet.find(None, "path") else { return false };
+/// The columns of images and of their masks.
+#[derive(Clone, Copy)]
+pub(crate) struct Paths {
+    images: usize,
+    masks: Option<usize>,
+}
+
+/// `None` unless the sheet is a manifest. A table of features may name images too, so the other
+/// columns decide.
+pub(crate) fn paths(
+    sheet: &Sheet,
+    path: &Path,
+    options: &TableOptions,
+    names_an_image: fn(&Path) -> bool,
+) -> Option<Paths> {
     let is_feature = |&column: &usize| {
         let name = &sheet.names[column];
-        !is_identifier(name) && !options.sets_aside(name) && sheet.holds_numbers(column)
+        names::identifier(name).is_none()
+            && !options.sets_aside(name)
+            && sheet.holds_numbers(column)
     };
-    let exists = |cell: &String| resolve(path, cell).is_file();
-    match (0..sheet.names.len()).filter(is_feature).take(FEWEST_FEATURES).count() {
-        0 => true,
-        FEWEST_FEATURES => false,
-        _ => options.columns.is_none() && sheet.first_cells(paths).iter().any(exists),
+    let columns = 0..sheet.names.len();
+    let features = columns.clone().filter(is_feature).take(FEWEST_FEATURES).count();
+    let wants_numbers = options.columns.is_some() || options.id_column.is_some();
+    if features == FEWEST_FEATURES
+        || features > 0 && wants_numbers
+        || !options.feature_columns.is_empty()
+    {
+        return None;
     }
+    let find = |usual, of_masks: bool| {
+        let fits = |&column: &usize| {
+            let is_of_masks =
+                words(&sheet.names[column]).iter().any(|word| word.starts_with("mask"));
+            is_of_masks == of_masks
+                && sheet.first_cells(column).iter().any(|cell| names_an_image(cell.as_ref()))
+        };
+        sheet.find(None, usual).ok().flatten().or_else(|| columns.clone().find(fits))
+    };
+    let images = find("path", false)?;
+    let exists = || sheet.first_cells(images).iter().any(|cell| resolve(path, cell).is_file());
+    (features == 0 || exists()).then(|| Paths { images, masks: find("mask", true) })
 }
 
 pub(crate) fn read(
     mut sheet: Sheet,
+    Paths { images, masks }: Paths,
     path: &Path,
     options: &TableOptions,
-) -> Result<Vec<Entry>, Problem> {
+) -> Result<(Vec<Entry>, Provenance), Problem> {
     if options.label_sheet.is_some() {
         refuse!("lists images, so a label sheet does not apply; add a column `label` to it");
     }
-    let label = sheet.find(options.label_column.as_deref(), "label")?;
-    let group = sheet.find(options.group_column.as_deref(), "group")?;
-    let subject = options.subject(&sheet.names).filter(|_| group.is_none());
-    let columns = [sheet.find(None, "path")?, label, group.or(subject), sheet.find(None, "mask")?];
-    let (mut cells, mut lines) = (columns.map(|_| Vec::new()), Vec::new());
-    while let Some(row) = sheet.next_row()? {
-        for (column, texts) in columns.iter().zip(&mut cells) {
-            texts.push(column.map_or(Ok(String::new()), |column| row.text(column))?);
-        }
-        lines.push(row.number);
-    }
-    let [paths, labels, groups, masks] = cells;
+    let mut roles = Roles::of(&sheet, &TableOptions { columns: None, ..options.clone() })?;
+    let files: Vec<_> = [images].into_iter().chain(masks).collect();
+    roles.identifiers.retain(|(column, _)| !files.contains(column));
+    roles.unused.retain(|(column, _)| !files.contains(column));
+    let (texts, lines, draft) = cells::without_numbers(&mut sheet, roles, &files, options)?;
     let place = |index: usize| format!("row {}", lines[index]);
-    let Some(paths) = all_or_none(paths, "path", place)? else {
+    let Some(paths) = all_or_none(texts[&images].clone(), "path", place)? else {
         refuse!("lists no images; add a row for each")
     };
-    let labels = all_or_none(labels, "label", place)?;
-    let groups = if subject.is_some() { subjects(groups) } else { groups };
-    let groups = all_or_none(groups, "group", place)?;
+    let table = draft.finish();
     let entry = |(row, listed): (usize, &String)| {
         let image = resolve(path, listed);
+        let mask = masks.map(|column| &texts[&column][row]).filter(|mask| !mask.is_empty());
         Entry {
             relative: image.strip_prefix(folder_of(path)).unwrap_or(&image).to_owned(),
             path: image,
-            label: labels.as_ref().map(|labels| labels[row].clone()),
-            group: groups.as_ref().map(|groups| groups[row].clone()),
-            mask: (!masks[row].is_empty()).then(|| resolve(path, &masks[row])),
+            label: table.labels.as_ref().map(|labels| labels[row].clone()),
+            group: table.groups.as_ref().map(|groups| groups[row].clone()),
+            mask: mask.map(|mask| resolve(path, mask)),
         }
     };
-    Ok(paths.iter().enumerate().map(entry).collect())
+    Ok((paths.iter().enumerate().map(entry).collect(), table.provenance))
 }
 
 fn folder_of(manifest: &Path) -> &Path {

@@ -94,52 +94,60 @@ pub(crate) struct Marks {
 #[derive(Clone)]
 struct Sighting {
     place: String,
-    sure: bool,
+    /// The indices of the values, for as long as all of them could be grouped thousands.
+    unsure: Option<Vec<usize>>,
 }
 
 impl Marks {
     /// Whether more numbers with a decimal point would tell nothing new.
     pub(crate) fn knows_points(&self) -> bool {
-        self.point.as_ref().is_some_and(|point| point.sure)
+        self.point.as_ref().is_some_and(|point| point.unsure.is_none())
     }
 
-    pub(crate) fn note(&mut self, mark: Mark, place: impl FnOnce() -> String) {
-        let (seen, sure) = match mark {
-            Mark::None => return,
-            Mark::Point { sure } => (&mut self.point, sure),
-            Mark::Comma { sure } => (&mut self.comma, sure),
-        };
-        seen.get_or_insert_with(|| Sighting { place: place(), sure }).sure |= sure;
+    pub(crate) fn note(&mut self, mark: Mark, index: usize, place: impl FnOnce() -> String) {
+        match mark {
+            Mark::None => {}
+            Mark::Point { sure } => add(&mut self.point, (!sure).then_some(&[index]), place),
+            Mark::Comma { sure } => add(&mut self.comma, (!sure).then_some(&[index]), place),
+        }
     }
 
     pub(crate) fn merge(&mut self, later: Self) {
-        if let Some(Sighting { place, sure }) = later.point {
-            self.note(Mark::Point { sure }, || place);
-        }
-        if let Some(Sighting { place, sure }) = later.comma {
-            self.note(Mark::Comma { sure }, || place);
+        for (own, later) in [(&mut self.point, later.point), (&mut self.comma, later.comma)] {
+            if let Some(Sighting { place, unsure }) = later {
+                add(own, unsure.as_deref(), || place);
+            }
         }
     }
 
-    /// Semicolons go with decimal commas, and other separators with decimal points. The other
-    /// mark is believed only if some cell proves that it does not group thousands.
-    pub(crate) fn check(self, delimiter: Option<u8>) -> Result<(), Problem> {
-        let unusual = match (self.point, self.comma) {
-            (Some(point), Some(comma)) => refuse!(
+    /// Semicolons go with decimal commas, and other separators with decimal points. The other mark
+    /// is decimal if some cell proves it, and groups thousands if the usual one is proven.
+    pub(crate) fn settle(self, delimiter: Option<u8>, values: &mut [f64]) -> Result<(), Problem> {
+        let Self { point, comma } = self;
+        match if delimiter == Some(b';') { (comma, point) } else { (point, comma) } {
+            (Some(Sighting { unsure: None, .. }), Some(Sighting { unsure: Some(grouped), .. })) => {
+                grouped.into_iter().for_each(|at| values[at] = (values[at] * 1000.0).round());
+            }
+            (Some(usual), Some(other)) => refuse!(
                 "mixes decimal marks: {}, but {}; save it with one mark and no thousands separator",
-                point.place,
-                comma.place
+                usual.place,
+                other.place
             ),
-            (point, _) if delimiter == Some(b';') => point,
-            (_, comma) => comma,
-        };
-        match unusual {
-            Some(Sighting { place, sure: false }) => refuse!(
+            (None, Some(Sighting { place, unsure: Some(_) })) => refuse!(
                 "{place}, where the mark may be decimal or group thousands; \
                  save it with commas between cells, decimal points and no thousands separator"
             ),
-            _ => Ok(()),
+            _ => {}
         }
+        Ok(())
+    }
+}
+
+fn add(seen: &mut Option<Sighting>, unsure: Option<&[usize]>, place: impl FnOnce() -> String) {
+    let seen = seen.get_or_insert_with(|| Sighting { place: place(), unsure: Some(Vec::new()) });
+    match (&mut seen.unsure, unsure) {
+        (Some(all), Some(more)) => all.extend(more),
+        (all, _) => *all = None,
     }
 }
 

@@ -1,5 +1,3 @@
-use crate::names::is_subject;
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// How to read a table or a manifest. The default suits most files.
@@ -7,10 +5,12 @@ use std::path::PathBuf;
 pub struct TableOptions {
     /// The column of classes, if it is not called `label`. Without a header, its number from 1.
     pub label_column: Option<String>,
-    /// The column of groups, if it is not called `group`.
+    /// The column of groups. Without it, identifiers that repeat give the groups.
     pub group_column: Option<String>,
     /// The column of sample names, if its name or its place does not tell.
     pub id_column: Option<String>,
+    /// Columns that are features, even if they look like identifiers.
+    pub feature_columns: Vec<String>,
     /// Columns to leave out.
     pub ignore_columns: Vec<String>,
     /// Another file with the labels, and perhaps groups, joined by sample name.
@@ -38,9 +38,8 @@ impl TableOptions {
             }
     }
 
-    /// The columns that a model needs, if they are given.
-    pub(crate) fn wanted(&self) -> Option<HashSet<&str>> {
-        Some(self.columns.as_ref()?.iter().map(String::as_str).collect())
+    pub(crate) fn keeps(&self, name: &str) -> bool {
+        self.feature_columns.iter().any(|kept| kept.eq_ignore_ascii_case(name))
     }
 
     pub(crate) fn is_label(&self, name: &str) -> bool {
@@ -49,13 +48,6 @@ impl TableOptions {
 
     pub(crate) fn is_group(&self, name: &str) -> bool {
         name.eq_ignore_ascii_case(self.group_column.as_deref().unwrap_or("group"))
-    }
-
-    /// The first column that says whom each row was measured on, unless it has another use.
-    pub(crate) fn subject(&self, names: &[String]) -> Option<usize> {
-        let is_ignored =
-            |name| self.ignore_columns.iter().any(|other| other.eq_ignore_ascii_case(name));
-        names.iter().position(|name| is_subject(name) && !self.is_label(name) && !is_ignored(name))
     }
 
     /// Whether the options give a column of that name some other use than as a feature.

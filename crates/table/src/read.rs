@@ -4,15 +4,15 @@ use crate::formats::{self, Stored};
 use crate::label_sheet::LabelSheet;
 use crate::sheet::Sheet;
 use crate::table::numbered;
-use crate::{Entry, Table, TableOptions, cells, manifest, variables, wide};
-use chromarank_file::{Result, in_file, refuse};
+use crate::{Entry, Provenance, Table, TableOptions, cells, manifest, variables, wide};
+use chromarank_file::{Result, in_file};
 use std::path::Path;
 
 /// What a file of rows and columns holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Contents {
     /// A list of at least one image.
-    Manifest(Vec<Entry>),
+    Manifest(Vec<Entry>, Provenance),
     /// Rows of numbers.
     Table(Table),
 }
@@ -23,11 +23,20 @@ enum Source {
 }
 
 impl Contents {
-    /// Reads a manifest or a table. Its columns tell which it is.
-    pub fn read(path: &Path, options: &TableOptions) -> Result<Self> {
+    /// Reads a manifest or a table. Its columns tell which it is, and `names_an_image` finds the
+    /// paths if they are not called `path`.
+    pub fn read(
+        path: &Path,
+        options: &TableOptions,
+        names_an_image: fn(&Path) -> bool,
+    ) -> Result<Self> {
         match Source::open(path, options)? {
-            Source::Sheet(sheet) if manifest::is_manifest(&sheet, path, options) => {
-                in_file(path, || manifest::read(*sheet, path, options)).map(Self::Manifest)
+            Source::Sheet(sheet)
+                if let Some(paths) = manifest::paths(&sheet, path, options, names_an_image) =>
+            {
+                let (entries, provenance) =
+                    in_file(path, || manifest::read(*sheet, paths, path, options))?;
+                Ok(Self::Manifest(entries, provenance))
             }
             source => source.table(path, options).map(Self::Table),
         }
@@ -35,7 +44,7 @@ impl Contents {
 }
 
 impl Table {
-    /// Reads CSV, TSV, xlsx, npy or MATLAB. The content tells the format, not the extension.
+    /// Reads CSV, TSV, xlsx, npy or MATLAB, or text in gzip. The content tells the format, not the extension.
     pub fn read(path: impl AsRef<Path>, options: &TableOptions) -> Result<Self> {
         Source::open(path.as_ref(), options)?.table(path.as_ref(), options)
     }
@@ -52,33 +61,26 @@ impl Source {
     fn table(self, path: &Path, options: &TableOptions) -> Result<Table> {
         let sheet = options.label_sheet.as_deref().map(|path| LabelSheet::read(path, options));
         let label_sheet = sheet.transpose()?;
-        // With a sheet of labels, the named columns are that sheet's.
-        let own = match label_sheet {
-            Some(_) => &TableOptions { label_column: None, group_column: None, ..options.clone() },
+        let own = match &label_sheet {
+            Some(label_sheet) => &label_sheet.options_for_table(options),
             None => options,
         };
-        let mut table = in_file(path, || {
-            let has_header = matches!(&self, Self::Sheet(sheet) if sheet.has_header);
-            let mut table = match self {
+        let mut draft = in_file(path, || {
+            let mut draft = match self {
                 Self::Sheet(sheet) if wide::is_wide(&sheet, own, label_sheet.as_ref()) => {
-                    wide::read(*sheet, own)?
+                    wide::read(*sheet, own, label_sheet.as_ref())?
                 }
                 Self::Sheet(sheet) => cells::read(*sheet, own)?,
                 Self::Variables(matrices) => variables::read(matrices, own)?,
             };
-            if let Some(wanted) = &options.columns {
-                table.select(wanted, has_header)?;
-            }
-            if table.values.is_empty() {
-                refuse!("has no numbers; a table needs a row a sample and a numeric column");
-            }
-            Ok(table)
+            draft.choose_features(options).map(|()| draft)
         })?;
         if let Some(label_sheet) = label_sheet {
-            label_sheet.join(&mut table)?;
+            label_sheet.join(&mut draft)?;
         }
+        let mut table = draft.finish();
         if table.rows.is_empty() {
-            table.rows = numbered(table.values.len() / table.columns.len().max(1));
+            table.rows = numbered(table.count());
         }
         Ok(table)
     }

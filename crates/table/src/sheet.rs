@@ -1,8 +1,8 @@
 use crate::TableOptions;
 use crate::formats::Rows;
+use crate::header::{count_titles, is_header, usual_width};
 use crate::limits::check_table;
-use crate::names::is_identifier;
-use crate::number::{is_number, is_text};
+use crate::number::is_number;
 use crate::roles::Columns;
 use crate::row::Row;
 use crate::table::numbered;
@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 pub(crate) const FIRST_ROWS: usize = 100;
 const FIRST_BYTES: usize = 1 << 20;
 
-/// Rows of cells under a header. Titles and blank rows are passed over.
+/// Rows of cells under a header. Titles, comments and blank rows are passed over.
 pub(crate) struct Sheet {
     /// One for each column; `1`, `2` and so on without a header.
     pub names: Vec<String>,
@@ -21,6 +21,8 @@ pub(crate) struct Sheet {
     /// Whether the header was one cell short, as R writes it above row names.
     pub(crate) short_header: bool,
     pub(crate) delimiter: Option<u8>,
+    /// Whether most rows start like a comment, so that none is one.
+    has_marked_rows: bool,
     first: VecDeque<Row>,
     rest: Rows,
 }
@@ -38,39 +40,68 @@ impl Sheet {
         let width = usual_width(&first);
         check_table(1, width)?;
         first.drain(..count_titles(&first, width, options));
+        first.retain(|row| !row.is_comment(width));
         let Some(top) = first.front() else { refuse!("is empty; a table needs a row a sample") };
 
-        let mut names = top.texts()?;
-        let has_header = is_header(&names, &first, options);
-        let short_header = has_header && names.len() + 1 == width && top.extent() == names.len();
-        if has_header {
-            first.pop_front();
-        } else {
-            names = numbered(width);
+        let mut has_header = is_header(&top.texts()?, &first, options);
+        // NumPy writes its header as a comment.
+        if let Some(comment) = rest.last_comment().filter(|row| row.extent() == width)
+            && !first[0].texts()?.iter().any(|name| options.sets_aside(name))
+        {
+            let top_is_a_sample = first.iter().skip(1).take(1).all(|next| next.is_like(&first[0]));
+            first.push_front(comment);
+            if (!has_header || top_is_a_sample) && is_header(&first[0].texts()?, &first, options) {
+                has_header = true;
+            } else {
+                first.pop_front();
+            }
+        }
+        let (delimiter, mut names) = (rest.delimiter(), numbered(width));
+        let mut short_header = false;
+        if let Some(top) = first.pop_front_if(|_| has_header) {
+            names = top.texts()?;
+            // A worksheet does not store the empty cells at the end of a row.
+            short_header =
+                delimiter.is_some() && names.len() + 1 == width && top.extent() == names.len();
         }
         if short_header {
             names.insert(0, String::new());
         }
         let used = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-        names.truncate(used.max(width));
-        Ok(Self { names, has_header, short_header, delimiter: rest.delimiter(), first, rest })
+        // Notes beside the table widen it, if they stand in columns of their own.
+        let widest = first.iter().map(Row::extent).max().unwrap_or(0).max(width);
+        let room = if delimiter.is_some() { names.len() } else { widest };
+        names.resize(used.max(widest.min(room)), String::new());
+        let has_marked_rows = 2 * first.iter().filter(|row| row.is_marked()).count() > first.len();
+        Ok(Self { names, has_header, short_header, delimiter, has_marked_rows, first, rest })
     }
 
     /// The next row below the header, which it must fit.
     pub(crate) fn next_row(&mut self) -> Result<Option<Row>, Problem> {
-        let row = self.first.pop_front().map_or_else(|| self.rest.next(), |row| Ok(Some(row)))?;
         let width = self.names.len();
-        // A worksheet does not store the empty cells at the end of a row.
-        let is_short = |row: &&Row| row.len() < width && self.delimiter.is_some();
-        if let Some(row) = row.as_ref().filter(|row| is_short(row) || row.extent() > width) {
+        let row = loop {
+            match self.first.pop_front().map_or_else(|| self.rest.next(), |row| Ok(Some(row)))? {
+                Some(row) if row.is_comment(width) => {}
+                Some(row) => break row,
+                None => return Ok(None),
+            }
+        };
+        let is_text_file = self.delimiter.is_some();
+        let has_more = (width..row.extent()).any(|at| is_text_file || is_number(row.cell(at)));
+        if has_more || is_text_file && row.len() < width {
             refuse!(
                 "row {} has {} cells where the table has {width} columns; complete or remove it, \
                  and put quotes around text that holds the separator",
                 row.number,
                 row.len()
             );
+        } else if is_text_file && row.is_marked() && !self.has_marked_rows {
+            refuse!(
+                "row {} starts with `#`, but has the cells of a sample; remove the row or the `#`",
+                row.number
+            );
         }
-        Ok(row)
+        Ok(Some(row))
     }
 
     pub(crate) fn first_rows(&self) -> impl Iterator<Item = &Row> + Clone {
@@ -87,59 +118,11 @@ impl Columns for Sheet {
         self.has_header
     }
 
+    fn encoding(&self) -> Option<&'static str> {
+        self.rest.encoding()
+    }
+
     fn first_cells(&self, column: usize) -> Vec<String> {
         self.first.iter().map(|row| String::from_utf8_lossy(row.cell(column)).into()).collect()
     }
-}
-
-/// The greatest width that two rows share, so that neither a title nor one bad row decides.
-fn usual_width(rows: &VecDeque<Row>) -> usize {
-    let mut extents: Vec<_> = rows.iter().map(Row::extent).collect();
-    extents.sort_unstable();
-    let widest = extents.last().copied().unwrap_or(0);
-    let shared = extents.windows(2).rfind(|pair| pair[0] == pair[1]).map(|pair| pair[0]);
-    shared.filter(|shared| shared * 2 > widest).unwrap_or(widest)
-}
-
-fn count_titles(rows: &VecDeque<Row>, width: usize, options: &TableOptions) -> usize {
-    let names_label = |row: &Row| {
-        (0..row.len()).any(|at| str::from_utf8(row.cell(at)).is_ok_and(|s| options.is_label(s)))
-    };
-    let narrow = rows.iter().take_while(|row| row.extent() < width).count();
-    // A title with commas may be nearly as wide as a narrow table; then the header is the proof.
-    match rows.iter().take(narrow + 1).position(|row| row.extent() + 1 >= width && names_label(row))
-    {
-        Some(header) if header < narrow || is_text(rows[header].cell(width - 1)) => header,
-        _ => rows.iter().take_while(|row| row.extent() * 2 <= width).count(),
-    }
-}
-
-/// Numbers may be names too: wavelengths, or the 0, 1, 2 of pandas. But a row of numbers that is
-/// taken for a header loses a sample, so it needs some sign.
-fn is_header(cells: &[String], rows: &VecDeque<Row>, options: &TableOptions) -> bool {
-    let is_role =
-        |name: &String| is_text(name) && (options.sets_aside(name) || is_identifier(name));
-    let heads_numbers = |(column, name): (usize, &String)| {
-        is_text(name) && rows.iter().skip(1).any(|row| is_number(row.cell(column)))
-    };
-    let counts_up = cells.len() > 2 && cells.iter().zip(0..).all(|(cell, n)| cell.parse() == Ok(n));
-    let heads_row_names =
-        cells[0].is_empty() && rows.iter().skip(1).all(|row| !row.cell(0).is_empty());
-    let texts = cells.iter().filter(|cell| is_text(cell)).count();
-    let numbers = cells.iter().filter(|cell| is_number(cell)).count();
-    options.samples_in_columns
-        || cells.iter().any(is_role)
-        || (texts > numbers && cells.iter().enumerate().any(heads_numbers))
-        || (numbers == 0 && texts > 1)
-        || counts_up
-        || heads_row_names
-        || options.columns.as_ref().is_some_and(|wanted| {
-            wanted.len() > 1
-                && wanted.len() <= cells.len()
-                && *wanted != numbered(wanted.len())
-                && {
-                    let cells: std::collections::HashSet<_> = cells.iter().collect();
-                    wanted.iter().all(|name| cells.contains(name))
-                }
-        })
 }

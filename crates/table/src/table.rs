@@ -1,5 +1,5 @@
+use crate::Provenance;
 use chromarank_file::{Problem, refuse};
-use std::collections::{HashMap, VecDeque};
 
 /// Samples in rows, however the file had them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,52 +14,34 @@ pub struct Table {
     pub groups: Option<Vec<String>>,
     /// The numbers, row by row. All are finite, but for NaN where missing values are allowed.
     pub values: Vec<f64>,
+    /// Which columns gave the labels and groups, and which were left out.
+    pub provenance: Provenance,
 }
 
 impl Table {
-    /// Keeps the `wanted` columns, in that order.
-    pub(crate) fn select(&mut self, wanted: &[String], has_header: bool) -> Result<(), Problem> {
-        let width = self.columns.len();
-        if self.columns == wanted || (!has_header && width == wanted.len()) {
-            self.columns = wanted.to_vec();
-            return Ok(());
+    /// The number of samples.
+    pub(crate) fn count(&self) -> usize {
+        self.values.len() / self.columns.len().max(1)
+    }
+
+    pub(crate) fn column(&self, column: usize) -> impl ExactSizeIterator<Item = f64> + Clone {
+        self.values.iter().copied().skip(column).step_by(self.columns.len())
+    }
+
+    /// Keeps the columns at these places, in that order.
+    pub(crate) fn keep(&mut self, order: &[usize]) {
+        let (rows, width, mut row) = (self.count(), self.columns.len(), Vec::new());
+        if order.iter().copied().eq(0..width) {
+            return;
         }
-        if !has_header {
-            refuse!(
-                "has {width} unnamed columns, but the model has {}; add a header",
-                wanted.len()
-            );
-        }
-        let order = column_places(&self.columns, wanted)?;
-        let (rows, mut row) = (self.values.len() / width.max(1), Vec::new());
         for index in 0..rows {
             row.clear();
             row.extend(order.iter().map(|place| self.values[index * width + place]));
             self.values[index * order.len()..][..order.len()].copy_from_slice(&row);
         }
         self.values.truncate(rows * order.len());
-        self.columns = wanted.to_vec();
-        Ok(())
+        self.columns = order.iter().map(|&place| self.columns[place].clone()).collect();
     }
-}
-
-/// Where each `wanted` column is among those `found`. Repeated names are matched in turn.
-pub fn column_places(found: &[String], wanted: &[String]) -> Result<Vec<usize>, Problem> {
-    let mut places = HashMap::<_, VecDeque<_>>::new();
-    for (place, name) in found.iter().enumerate() {
-        places.entry(name).or_default().push_back(place);
-    }
-    let mut order = Vec::new();
-    for name in wanted {
-        match places.get_mut(name).and_then(VecDeque::pop_front) {
-            Some(place) => order.push(place),
-            None => refuse!("has no column `{name}`, which the model needs; add it"),
-        }
-    }
-    if let Some(name) = wanted.iter().find(|name| !places[name].is_empty()) {
-        refuse!("has more columns called `{name}` than the model; remove the extra ones");
-    }
-    Ok(order)
 }
 
 pub(crate) fn numbered(count: usize) -> Vec<String> {

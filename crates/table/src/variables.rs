@@ -1,15 +1,30 @@
 //! From bare matrices of numbers to a table.
 
+use crate::draft::Draft;
 use crate::formats::Matrix;
+use crate::groups::Identifier;
+use crate::names::{self};
+use crate::roles::identifies;
 use crate::table::numbered;
-use crate::{Table, TableOptions};
+use crate::{Provenance, Table, TableOptions};
 use chromarank_file::{Problem, refuse};
 
 /// What MATLAB users call a vector of classes.
 const LABEL_NAMES: [&str; 6] = ["label", "labels", "y", "gnd", "class", "classes"];
 
-pub(crate) fn read(mut others: Vec<Matrix>, options: &TableOptions) -> Result<Table, Problem> {
+pub(crate) fn read(mut others: Vec<Matrix>, options: &TableOptions) -> Result<Draft, Problem> {
     let mut data = others.remove(choose(&others, options.sheet.as_deref())?);
+    for Matrix { name, unread, .. } in &others {
+        let has_a_role = options.sets_aside(name)
+            || names::identifier(singular(name)).is_some()
+            || LABEL_NAMES.iter().any(|usual| name.eq_ignore_ascii_case(usual));
+        if let Some(form) = unread.filter(|_| has_a_role && !options.ignore_columns.contains(name))
+        {
+            refuse!(
+                "`{name}` is {form}, which is not read; save it as numbers or as a cell array of text"
+            );
+        }
+    }
     let vector = |named: &Option<String>, usual: &[&str]| {
         others.iter().filter(|other| other.is_vector()).find(|other| match named {
             Some(name) => other.name == *name,
@@ -17,7 +32,7 @@ pub(crate) fn read(mut others: Vec<Matrix>, options: &TableOptions) -> Result<Ta
         })
     };
     let labels = vector(&options.label_column, &LABEL_NAMES);
-    let groups = vector(&options.group_column, &["group", "groups"]);
+    let groups = vector(&options.group_column, &[]);
     let count = labels.map(Matrix::len);
     if options.samples_in_columns || (count != Some(data.rows) && count == Some(data.columns)) {
         data.transpose();
@@ -40,6 +55,29 @@ pub(crate) fn read(mut others: Vec<Matrix>, options: &TableOptions) -> Result<Ta
         },
         (None, None) => Ok(None),
     };
+    let mut provenance = Provenance::default();
+    let source = |vector: Option<&Matrix>, named: &Option<String>| {
+        let column = named.as_ref().map(|name| format!("column {name}"));
+        vector.map(|vector| format!("variable `{}`", vector.name)).or(column)
+    };
+    provenance.label = source(labels, &options.label_column);
+    provenance.groups.extend(source(groups, &options.group_column));
+    let mut identifiers = Vec::new();
+    for other in others
+        .iter()
+        .filter(|&other| ![labels, groups].iter().flatten().any(|used| used.name == other.name))
+    {
+        let name = singular(&other.name);
+        let kind = identifies(name, || texts_of(other).unwrap_or_default())
+            .filter(|_| other.is_vector() && !options.ignore_columns.contains(&other.name));
+        match kind {
+            Some(kind) if other.len() == data.rows || name.eq_ignore_ascii_case("group") => {
+                let values = texts(Some(other), None)?.unwrap_or_default();
+                identifiers.push(Identifier { name: other.name.clone(), kind, values })
+            }
+            _ => provenance.set_aside.push(format!("variable `{}`", other.name)),
+        }
+    }
     let labels = texts(labels, options.label_column.as_ref())?;
     let groups = texts(groups, options.group_column.as_ref())?;
     let rows = texts(None, options.id_column.as_ref())?.unwrap_or_default();
@@ -58,7 +96,13 @@ pub(crate) fn read(mut others: Vec<Matrix>, options: &TableOptions) -> Result<Ta
         }
         *value = f64::NAN;
     }
-    Ok(Table { columns, rows, labels, groups, values: data.values })
+    let table = Table { columns, rows, labels, groups, values: data.values, provenance };
+    Ok(Draft { table, identifiers, has_header: false })
+}
+
+/// A vector of `groups` is a column of `group`.
+fn singular(name: &str) -> &str {
+    name.strip_suffix('s').unwrap_or(name)
 }
 
 fn choose(matrices: &[Matrix], named: Option<&str>) -> Result<usize, Problem> {
@@ -67,7 +111,15 @@ fn choose(matrices: &[Matrix], named: Option<&str>) -> Result<usize, Problem> {
         None => matrices.len() == 1 || !matrices[index].is_vector(),
     };
     let names: Vec<_> = matrices.iter().map(|matrix| matrix.name.clone()).collect();
-    let numeric = (0..matrices.len()).filter(|&index| matrices[index].texts.is_empty());
+    let numeric = (0..matrices.len()).filter(|&index| !matrices[index].values.is_empty());
+    let is_table = |matrix: &&Matrix| named.map_or(!matrix.is_vector(), |name| matrix.name == name);
+    if let Some((name, form)) =
+        matrices.iter().filter(is_table).find_map(|it| Some((&it.name, it.unread?)))
+    {
+        refuse!(
+            "`{name}` is {form}, which is not read; save it as a full matrix, or choose another"
+        );
+    }
     match numeric.clone().filter(fits).collect::<Vec<_>>()[..] {
         [index] => Ok(index),
         _ if numeric.count() == 0 => refuse!("has no full matrix of real numbers; save it as one"),

@@ -1,13 +1,17 @@
 //! Sheets with a sample in each column, as genes are published.
 
+use crate::TableOptions;
 use crate::cells::gather;
+use crate::draft::Draft;
+use crate::groups::Identifier;
 use crate::label_sheet::LabelSheet;
+use crate::matching::{Wanted, counts_from};
+use crate::names;
 use crate::number::{is_number, is_text};
-use crate::roles::{Columns, Roles};
+use crate::roles::{Columns, Roles, identifies};
 use crate::row::Row;
 use crate::sheet::Sheet;
 use crate::table::{all_or_none, transposed};
-use crate::{Table, TableOptions};
 use chromarank_file::{Problem, refuse};
 use std::collections::HashSet;
 
@@ -34,30 +38,45 @@ pub(crate) fn is_wide(
             && (only_in(&side, header, &|name| options.is_label(name))
                 || label_sheet.is_some_and(|all| only_in(header, &side, &|name| all.lists(name)))
                 || options
-                    .wanted()
+                    .columns
+                    .as_deref()
+                    .filter(|all| !counts_from(1, all))
+                    .map(Wanted::new)
                     .is_some_and(|all| only_in(&side, header, &|name| all.contains(name))))
 }
 
-pub(crate) fn read(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Problem> {
-    let roles = roles(&sheet, options)?;
-    let (side, wanted) = (roles.name.unwrap_or(0), options.wanted());
-    let header: Vec<_> = roles.features.iter().map(|&column| sheet.names[column].clone()).collect();
-    let (mut rows, mut labels, mut groups, mut columns) = (header, vec![], vec![], vec![]);
+pub(crate) fn read(
+    mut sheet: Sheet,
+    options: &TableOptions,
+    label_sheet: Option<&LabelSheet>,
+) -> Result<Draft, Problem> {
+    let roles = roles(&sheet, options, label_sheet)?;
+    let (side, wanted) = (roles.name.unwrap_or(0), options.columns.as_deref().map(Wanted::new));
+    let mut draft = roles.draft(&sheet, |_| Vec::new(), |_| String::new())?;
+    let Draft { table, identifiers, .. } = &mut draft;
+    let (mut labels, mut groups) = (Vec::new(), Vec::new());
     if options.is_label(&sheet.names[side]) {
-        labels = std::mem::take(&mut rows);
+        labels = std::mem::take(&mut table.columns);
+        table.provenance.label = Some("the header".into());
     }
+    table.rows = std::mem::take(&mut table.columns);
     let values = gather(&mut sheet, &roles, options, |row| {
         let name = row.text(side)?;
-        let texts =
-            || roles.features.iter().map(|&column| row.text(column)).collect::<Result<_, _>>();
+        let texts = || roles.features.iter().map(|&at| row.text(at)).collect::<Result<Vec<_>, _>>();
+        let is_wanted = wanted.as_ref().map(|wanted| wanted.contains(&name));
         if options.is_label(&name) {
-            labels = texts()?;
-        } else if options.is_group(&name) {
-            groups = texts()?;
-        } else if !options.sets_aside(&name)
-            && wanted.as_ref().is_none_or(|all| all.contains(&*name))
+            (labels, table.provenance.label) = (texts()?, Some(format!("row `{name}`")));
+        } else if options.group_column.is_some() && options.is_group(&name) {
+            (groups, table.provenance.groups) = (texts()?, vec![format!("row `{name}`")]);
+        } else if options.ignore_columns.iter().any(|other| other.eq_ignore_ascii_case(&name)) {
+            table.provenance.set_aside_column(&name, "as asked");
+        } else if is_wanted != Some(true)
+            && !options.keeps(&name)
+            && let Some(kind) = identifies(&name, || texts().unwrap_or_default())
         {
-            columns.push(name);
+            identifiers.push(Identifier { name, kind, values: texts()? });
+        } else if is_wanted.unwrap_or(!options.sets_aside(&name)) {
+            table.columns.push(name);
             return Ok(true);
         }
         Ok(false)
@@ -68,29 +87,45 @@ pub(crate) fn read(mut sheet: Sheet, options: &TableOptions) -> Result<Table, Pr
         }
     }
     let place = |index: usize| format!("column {}", roles.features[index] + 1);
-    Ok(Table {
-        columns,
-        rows,
-        labels: all_or_none(labels, "label", place)?,
-        groups: all_or_none(groups, "group", place)?,
-        values: transposed(&values, roles.features.len()),
-    })
+    table.labels = all_or_none(labels, "label", place)?;
+    table.groups = all_or_none(groups, "group", place)?;
+    table.values = transposed(&values, roles.features.len());
+    Ok(draft)
 }
 
-/// The samples stand where the features would. Columns of text describe the features.
-fn roles(sheet: &Sheet, options: &TableOptions) -> Result<Roles, Problem> {
+/// The samples stand where the features would. Columns of text describe the features, as do
+/// positions and lengths before the first sample.
+fn roles(
+    sheet: &Sheet,
+    options: &TableOptions,
+    label_sheet: Option<&LabelSheet>,
+) -> Result<Roles, Problem> {
     let name = match &options.id_column {
-        Some(name) => sheet.find(Some(name), "")?.unwrap_or(0),
-        None => sheet.first_used(),
+        Some(name) if label_sheet.is_some() => sheet.find(Some(name), "").ok().flatten(),
+        Some(name) => sheet.find(Some(name), "")?,
+        None => None,
     };
-    let is_feature = |row: &&Row| row.text(name).is_ok_and(|name| !options.sets_aside(&name));
+    let name = name.unwrap_or(sheet.first_used());
+    let title_of = |row: &Row| row.text(name).unwrap_or_default();
+    let is_feature = |row: &&Row| {
+        !options.sets_aside(&title_of(row)) && names::identifier(&title_of(row)).is_none()
+    };
+    let features: Vec<_> = sheet.first_rows().filter(is_feature).collect();
+    let labels = sheet.first_rows().find(|row| options.is_label(&title_of(row)));
     let mut roles = Roles { name: Some(name), ..Roles::default() };
     for (column, title) in sheet.names.iter().enumerate().filter(|&(column, _)| column != name) {
-        let mut cells = sheet.first_rows().filter(is_feature).map(|row| row.cell(column));
-        let is_note = cells.clone().any(is_text) && !cells.any(is_number);
-        if title.is_empty() {
+        let mut cells = features.iter().map(|row| row.cell(column));
+        let is_note =
+            (names::is_note(title) || cells.clone().any(is_text)) && !cells.any(is_number);
+        let has_label = label_sheet.is_some_and(|sheet| sheet.lists(title))
+            || labels.is_some_and(|row| !row.cell(column).is_empty());
+        if is_note || roles.features.is_empty() && !has_label && names::is_annotation(title) {
+            roles.unused.push((column, "it describes the features"));
+        } else if title.is_empty() {
             roles.blank.push(column);
-        } else if !is_note && !options.ignore_columns.contains(title) {
+        } else if options.ignore_columns.contains(title) {
+            roles.unused.push((column, "as asked"));
+        } else {
             roles.features.push(column);
         }
     }

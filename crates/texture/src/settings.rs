@@ -45,13 +45,18 @@ impl From<Descriptor> for Settings {
 impl Settings {
     /// Whether features of such samples depend on a range that has not been given.
     pub fn lacks_range(&self, depth: Depth) -> bool {
+        self.range.is_none() && self.needs_range(depth)
+    }
+
+    /// Whether features of such samples depend on a range that their type does not tell.
+    pub fn needs_range(&self, depth: Depth) -> bool {
         let uses_range = match self.descriptor {
             Descriptor::Pattern(rule, ranking) => {
                 rule == Rule::Ternary || ranking.uses_range(depth)
             }
             _ => true,
         };
-        uses_range && self.range.is_none() && depth != Depth::U8
+        uses_range && depth != Depth::U8
     }
 
     /// Whether any of the settings that only named descriptors heed differs from its default.

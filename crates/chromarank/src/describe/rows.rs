@@ -2,7 +2,7 @@
 
 use super::parts::{Part, parts};
 use super::{Cut, Describer};
-use crate::source::{BATCH, OpenPicture, in_batches};
+use crate::source::{BATCH, Expected, OpenPicture, in_batches};
 use crate::spec::check_descriptors;
 use crate::{Error, Format, Monitor, Picture, Result, Survey};
 use chromarank_colour::Range;
@@ -102,7 +102,9 @@ impl Job<'_> {
             let extractor = &describer.extractor;
             shape(Row { picture: start + at, part: String::new(), counts, extractor }).map(Some)
         };
-        let rows = in_batches(batch, &[], self.monitor, row).flatten().map(Result::transpose);
+        let rows = in_batches(batch, Expected::default(), self.monitor, row)
+            .flatten()
+            .map(Result::transpose);
         let Some(rows) = rows.collect::<Option<Vec<_>>>() else { return Ok(None) };
         rows.into_iter().try_for_each(take).map(|()| Some(batch.len()))
     }
@@ -115,7 +117,7 @@ impl Job<'_> {
     ) -> Result<Option<usize>, E> {
         let name = self.pictures[picture].name();
         let mut each_part = || -> Result<Result<Option<usize>, E>> {
-            let open = self.pictures[picture].open(&[])?;
+            let open = self.pictures[picture].open(Expected::default())?;
             let Some(describer) = self.describer(&open)? else { return Ok(Ok(None)) };
             let converted = describer.convert(&open, self.monitor)?;
             let row = |part: &Part| {
@@ -145,11 +147,16 @@ impl Job<'_> {
             None if self.pictures.len() == 1 => Survey::of_one(picture)?.range(depth),
             None => return Ok(None),
         };
-        let format = self.how.format.unwrap_or(Format { depth, bands, range });
+        let format = self.how.format.unwrap_or(Format::new(depth, bands, range));
         let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(describer) = made.iter().find(|describer| describer.format == format) {
             return Ok(Some(describer.clone()));
         }
-        Ok(Some(made.push_mut(Describer::new(settings, format)?.into()).clone()))
+        let has_range =
+            self.how.format.is_some() || settings.range.is_some() || settings.needs_range(depth);
+        Ok(Some(
+            made.push_mut(Describer { has_range, ..Describer::new(settings, format)? }.into())
+                .clone(),
+        ))
     }
 }

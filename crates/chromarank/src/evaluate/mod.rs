@@ -10,7 +10,7 @@ pub use report::{Assessment, Method, Report};
 use crate::pipeline::Pipeline;
 use crate::sample::Rows;
 use crate::spec::Spec;
-use crate::{ClassifierKind, Data, Monitor, Options, Result};
+use crate::{Account, ClassifierKind, Data, Error, Monitor, Options, Result};
 use chromarank_eval::{Evaluation, Protocol};
 use chromarank_learn::Split;
 use chromarank_texture::{Descriptor, Extractor};
@@ -44,13 +44,14 @@ pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Repor
     };
     let (mut splits, mut results) = (Vec::new(), Vec::<(Method, Evaluation)>::new());
     // The index of the most accurate result so far, and the rows that it had.
-    let (mut best, mut best_rows) = (0, None);
+    let (mut best, mut best_rows, mut account) = (0, None, None);
     for descriptors in spec.descriptors.chunks(described_together(&spec, data)?) {
         let (fitted, rows) = &mut pipeline.fit_rows(training, descriptors, monitor)?;
         for (rows, descriptor) in rows.drain(..).zip(descriptors) {
             let (shared, first) = (rows.cancellable(is_cancelled), results.len());
             if splits.is_empty() {
-                splits = make_splits(plan, &shared)?;
+                let read = account.insert(pipeline.account(fitted, &shared));
+                splits = make_splits(plan, &shared).map_err(|error| blame_groups(error, read))?;
             }
             let (pipeline, others) = (&pipeline, Vec::new());
             let mut rows =
@@ -73,9 +74,9 @@ pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Repor
             }
         }
     }
-    let rows = best_rows.expect("every plan has a method");
+    let (rows, account) = best_rows.zip(account).expect("every plan has a method");
     let mistakes = mistakes::worst(data, &rows, &splits, &results[best].1, plan.options.window);
-    Report::new(&rows.dataset, plan.protocol, &results, best, mistakes)
+    Report::new(&rows.dataset, plan.protocol, &results, best, mistakes, account)
 }
 
 fn described_together(spec: &Spec, data: &Data) -> Result<usize> {
@@ -95,4 +96,19 @@ fn make_splits(plan: &Plan, rows: &Rows) -> Result<Vec<Split>> {
         other => other,
     };
     Ok(protocol.splits(&rows.dataset, plan.options.seed)?)
+}
+
+/// Groups may come from a column that the user never thought of as one.
+fn blame_groups(error: Error, account: &Account) -> Error {
+    let mut sources =
+        if account.groups.is_some() { account.grouped_by.clone() } else { Vec::new() };
+    sources.extend(
+        account.copies.first().map(|set| format!("near copies such as {} and {}", set[0], set[1])),
+    );
+    match error {
+        Error::Learn(cause @ chromarank_learn::Error::Groups(_)) if !sources.is_empty() => {
+            Error::Groups { cause, sources }
+        }
+        other => other,
+    }
 }

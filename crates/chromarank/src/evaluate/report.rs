@@ -1,5 +1,5 @@
 use super::Misclassified;
-use crate::{ClassifierKind, Result};
+use crate::{Account, ClassifierKind, Result};
 use chromarank_eval::{Comparison, Evaluation, Interval, Metrics, Protocol};
 use chromarank_learn::Dataset;
 use chromarank_texture::Descriptor;
@@ -28,7 +28,7 @@ pub struct Assessment {
     pub metrics: Metrics,
     /// Its accuracy less that of the best method, unless it is the best.
     pub against_best: Option<Comparison>,
-    /// Fixed test samples that have a duplicate or a member of their group in the training data.
+    /// Fixed test samples that have a near copy or a member of their group in the training data.
     pub leaks: usize,
 }
 
@@ -53,6 +53,8 @@ pub struct Report {
     pub best: usize,
     /// Its worst mistakes.
     pub mistakes: Vec<Misclassified>,
+    /// What was read.
+    pub account: Account,
 }
 
 impl Report {
@@ -62,6 +64,7 @@ impl Report {
         results: &[(Method, Evaluation)],
         best: usize,
         mistakes: Vec<Misclassified>,
+        account: Account,
     ) -> Result<Self> {
         let winner = &results[best].1;
         let assess = |(index, (method, evaluation)): (usize, &(Method, Evaluation))| {
@@ -87,6 +90,7 @@ impl Report {
             results: results.iter().enumerate().map(assess).collect::<Result<_>>()?,
             best,
             mistakes,
+            account,
         })
     }
 }

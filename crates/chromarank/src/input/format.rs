@@ -14,6 +14,9 @@ pub struct Format {
     pub bands: usize,
     /// Black and white.
     pub range: Range,
+    /// Whether a grey picture with a speck of colour is described as grey.
+    #[serde(default)]
+    pub ignores_specks: bool,
 }
 
 /// How one picture is brought to a format.
@@ -26,6 +29,11 @@ pub(crate) struct Conversion {
 }
 
 impl Format {
+    /// One in which every speck of colour counts.
+    pub fn new(depth: Depth, bands: usize, range: Range) -> Self {
+        Self { depth, bands, range, ignores_specks: false }
+    }
+
     /// Whether samples of that depth mean the same whatever the other pixels of their image are.
     pub fn is_clear(self, depth: Depth) -> bool {
         depth == Depth::U8 || self.takes_as_it_is(depth)
@@ -75,6 +83,11 @@ fn is_float(depth: Depth) -> bool {
 impl Conversion {
     pub(crate) fn changes_nothing(&self) -> bool {
         self.from.is_none() && !self.to_grey
+    }
+
+    /// The black and white of the picture itself.
+    pub(crate) fn own_range(&self) -> Range {
+        self.from.unwrap_or(self.to.range)
     }
 
     pub(crate) fn apply(&self, mut image: Image<'static>) -> Image<'static> {

@@ -1,5 +1,5 @@
 use super::Format;
-use crate::source::{OpenPicture, in_batches};
+use crate::source::{Colour, Expected, OpenPicture, in_batches};
 use crate::{Monitor, Picture, Result};
 use chromarank_colour::{Depth, Extremes, Range};
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ pub struct Survey(Vec<Option<Sighting>>);
 struct Sighting {
     depth: Depth,
     bands: usize,
+    colour: Colour,
     /// Empty where the range is known without them.
     extremes: Extremes,
 }
@@ -21,12 +22,15 @@ impl Survey {
     /// Opens the first picture and, if that leaves the range open, all the others.
     pub fn of(pictures: &[Picture], stated: Option<Range>, monitor: &dyn Monitor) -> Result<Self> {
         let mut survey = Self(vec![None; pictures.len()]);
-        let open = |(at, picture): (_, &Picture)| Some((at, picture.open(&[]).ok()?.layout()));
+        let open = |(at, picture): (_, &Picture)| {
+            let open = picture.open(Expected::default()).ok()?;
+            Some((at, open.layout(), open.colour_in(open.bounds()).ok()?))
+        };
         match pictures.iter().enumerate().find_map(open) {
-            Some((_, (depth, _))) if depth != Depth::U8 && stated.is_none() => {
+            Some((_, (depth, _), _)) if depth != Depth::U8 && stated.is_none() => {
                 return Self::of_all(pictures, monitor);
             }
-            Some((first, layout)) => survey.saw(first, layout),
+            Some((first, layout, colour)) => survey.saw(first, layout, colour),
             None => {}
         }
         Ok(survey)
@@ -35,7 +39,8 @@ impl Survey {
     /// A picture that cannot be read is passed over here, and reported when it is described.
     pub(crate) fn of_all(pictures: &[Picture], monitor: &dyn Monitor) -> Result<Self> {
         monitor.begin("finding the range", pictures.len());
-        let sightings = in_batches(pictures, &[], monitor, |_, open| Sighting::of(open));
+        let sightings =
+            in_batches(pictures, Expected::default(), monitor, |_, open| Sighting::of(open));
         let survey = Self(sightings.flatten().map(Result::ok).collect());
         monitor.check().map(|()| survey)
     }
@@ -45,8 +50,17 @@ impl Survey {
     }
 
     /// Notes the depth and bands of a picture that was opened for other work.
-    pub(crate) fn saw(&mut self, picture: usize, (depth, bands): (Depth, usize)) {
-        self.0[picture].get_or_insert(Sighting { depth, bands, extremes: Extremes::default() });
+    pub(crate) fn saw(&mut self, picture: usize, (depth, bands): (Depth, usize), colour: Colour) {
+        self.0[picture].get_or_insert(Sighting {
+            depth,
+            bands,
+            colour,
+            extremes: Extremes::default(),
+        });
+    }
+
+    pub(crate) fn has_specks(&self) -> bool {
+        self.0.iter().flatten().any(|seen| seen.colour == Colour::Speck)
     }
 
     /// The range that its pictures of that depth suggest.
@@ -74,8 +88,17 @@ impl Survey {
             1 | 3 => 1,
             other => other,
         };
-        let range = stated.map_or_else(|| range(seen, depth), |range| range.for_depth(depth));
-        Format { depth, bands, range }
+        let range =
+            stated.map_or_else(|| range(seen.clone(), depth), |range| range.for_depth(depth));
+        // Specks that are common among the grey pictures may be what tells the classes apart.
+        let count = |colour| seen.clone().filter(|seen| seen.colour == colour).count();
+        let (grey, specked) = (count(Colour::None), count(Colour::Speck));
+        Format {
+            depth,
+            bands,
+            range,
+            ignores_specks: bands == 3 && grey > 0 && specked <= grey.div_ceil(10),
+        }
     }
 }
 
@@ -87,9 +110,9 @@ impl FromIterator<Self> for Survey {
 
 impl Sighting {
     fn of(picture: &OpenPicture) -> Result<Self> {
-        let (depth, bands) = picture.layout();
+        let ((depth, bands), colour) = (picture.layout(), picture.colour_in(picture.bounds())?);
         let extremes = if depth == Depth::U8 { Extremes::default() } else { picture.extremes()? };
-        Ok(Self { depth, bands, extremes })
+        Ok(Self { depth, bands, colour, extremes })
     }
 }
 

@@ -17,6 +17,15 @@ pub enum Layer {
 }
 
 impl Layer {
+    /// The word that its images are marked with.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Overlay => "overlay",
+            Self::Labels => "labels",
+            Self::Confidence => "confidence",
+        }
+    }
+
     pub(super) fn format(self, classes: usize) -> PixelFormat {
         match self {
             Self::Overlay => PixelFormat::Rgb8,

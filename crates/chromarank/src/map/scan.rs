@@ -2,6 +2,8 @@
 
 use super::scores::{Axis, Score, ScoreMap};
 use crate::describe::Converted;
+use crate::sample::is_covered;
+use crate::source::Colour;
 use crate::{Error, Input, Misuse, Model, Monitor, Picture, Result};
 use chromarank_colour::Rect;
 use chromarank_texture::TextureError;
@@ -110,12 +112,16 @@ impl Model {
                     Ok(answer) => {
                         scores[place.y * grid.width + place.x] = Score::new(&answer, novelty_limit)
                     }
-                    Err(Error::Texture(TextureError::TooSmall { .. })) => {}
+                    Err(
+                        Error::NoWindowInMask { .. }
+                        | Error::Texture(TextureError::TooSmall { .. }),
+                    ) => {}
                     Err(error) => return Err(error),
                 }
             }
         }
-        Ok(ScoreMap { picture, classes: self.classes().len(), across, down, scores })
+        let fill_range = converted.fill_range;
+        Ok(ScoreMap { picture, fill_range, classes: self.classes().len(), across, down, scores })
     }
 }
 
@@ -130,6 +136,24 @@ fn describe_block(
     let rect = Rect::spanning(span(xs), span(ys));
     let within =
         |starts: &[usize]| starts.iter().map(|start| start - starts[0]).collect::<Vec<_>>();
-    let counts = extractor.window_counts(&converted.read(rect)?, side, &within(xs), &within(ys))?;
-    Ok(counts.into_iter().map(|counts| Ok(extractor.finish(&counts)?)).collect())
+    let (image, xs, ys) = (converted.read(rect)?, within(xs), within(ys));
+    let has_colour = converted.colour_in(rect)? != Colour::None;
+    let placed = |window: Rect| Rect { x: rect.x + window.x, y: rect.y + window.y, ..window };
+    let is_whole = image.validity(image.bounds(), &mut Vec::new()).is_none();
+    let windows =
+        ys.iter().flat_map(|&y| xs.iter().map(move |&x| Rect { x, y, width: side, height: side }));
+    let features = |(counts, window): (Vec<u64>, Rect)| match is_whole || is_covered(&image, window)
+    {
+        true if has_colour && converted.colour_in(placed(window))? == Colour::Speck => {
+            converted.features(placed(window))
+        }
+        true => Ok(extractor.finish(&counts)?),
+        false => Err(Error::NoWindowInMask { side }),
+    };
+    Ok(extractor
+        .window_counts(&image, side, &xs, &ys)?
+        .into_iter()
+        .zip(windows)
+        .map(features)
+        .collect())
 }

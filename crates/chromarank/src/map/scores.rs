@@ -68,6 +68,7 @@ impl Axis {
 /// The score of every window of a picture.
 pub struct ScoreMap<'a> {
     pub(super) picture: OpenPicture<'a>,
+    pub(super) fill_range: Option<chromarank_colour::Range>,
     pub(super) classes: usize,
     pub(super) across: Axis,
     pub(super) down: Axis,
@@ -96,7 +97,10 @@ impl ScoreMap<'_> {
     }
 
     pub(super) fn patch(&self, rect: Rect) -> Result<Patch<'_>> {
-        let image = self.picture.read(rect)?;
+        let mut image = self.picture.read(rect)?;
+        if let Some(range) = self.fill_range {
+            image = image.without_fill(range).0;
+        }
         let valid = image.validity(image.bounds(), &mut Vec::new()).map(<[_]>::to_vec);
         Ok(Patch { map: self, rect, image, valid })
     }

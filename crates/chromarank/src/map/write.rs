@@ -18,6 +18,7 @@ impl ScoreMap<'_> {
         for (layer, output) in layers {
             let (format, place) = (layer.format(self.classes), self.picture.georeference());
             let mut writer = ImageWriter::new(output, width, height, format, place)?;
+            writer.set_kind(layer.mark())?;
             if layer.zero_is_no_data() {
                 writer.mark_zero_as_no_data();
             }

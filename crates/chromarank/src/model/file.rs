@@ -1,7 +1,7 @@
 //! The model file. See `docs/model-format.md`.
 
 use super::Model;
-use crate::{ClassifierKind, Input, Result};
+use crate::{ClassifierKind, Input, OutputKind, Result};
 use chromarank_io::{Output, Problem};
 use chromarank_learn::Stored;
 use chromarank_texture::Descriptor;
@@ -34,12 +34,12 @@ impl Model {
         model.map_err(|error| error.about(path.display()))
     }
 
-    /// Writes a model file, whole or not at all.
+    /// Writes a model file, whole or not at all. It replaces no file but a model.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write(Output::create(path, None::<&Path>)?)
+        self.write(OutputKind::Model.create(path.as_ref(), None::<&Path>, false)?)
     }
 
-    /// The same, to an output that is already open.
+    /// The same, to an output that is already open, whatever that replaces.
     pub fn write(&self, output: Output) -> Result<()> {
         Ok(output.finish_with(self.to_bytes())?)
     }

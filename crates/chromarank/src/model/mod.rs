@@ -9,7 +9,8 @@ pub use overview::Overview;
 pub use train::train;
 
 use crate::describe::Describer;
-use crate::{Data, Error, Input, Reader, Result};
+use crate::source::Expected;
+use crate::{Account, Data, Error, Input, Reader, Result};
 use chromarank_learn::Classifier;
 use std::path::Path;
 
@@ -22,6 +23,7 @@ pub struct Model {
     /// `None` for a table.
     describer: Option<Describer>,
     classifier: Box<dyn Classifier>,
+    account: Option<Account>,
 }
 
 impl Model {
@@ -47,7 +49,7 @@ impl Model {
         {
             return Err(Error::invalid("its classifier does not fit its input or its classes"));
         }
-        Ok(Self { input, classes, samples, describer, classifier })
+        Ok(Self { input, classes, samples, describer, classifier, account: None })
     }
 
     /// The names of the classes, sorted. A prediction's class is an index into them.
@@ -58,6 +60,11 @@ impl Model {
     /// The training samples or windows of each class.
     pub fn samples(&self) -> &[usize] {
         &self.samples
+    }
+
+    /// What was read to train it. A file does not keep this.
+    pub fn account(&self) -> Option<&Account> {
+        self.account.as_ref()
     }
 
     /// What it takes.
@@ -85,9 +92,11 @@ impl Model {
     }
 
     /// What describes its pictures, and the bands that it picks from them.
-    pub(crate) fn describer(&self) -> Result<(&Describer, &[usize])> {
+    pub(crate) fn describer(&self) -> Result<(&Describer, Expected<'_>)> {
         match (&self.describer, &self.input) {
-            (Some(describer), Input::Images { picked_bands, .. }) => Ok((describer, picked_bands)),
+            (Some(describer), Input::Images { picked_bands, format, .. }) => {
+                Ok((describer, Expected { picked: picked_bands, count: format.bands }))
+            }
             _ => Err(Error::invalid(
                 "the model was trained on a table, not on images; if the table holds features of \
                  images, describe these images in the same way first",

@@ -10,6 +10,7 @@ pub fn train(data: &Data, options: &Options, monitor: &dyn Monitor) -> Result<Mo
     let mut pipeline = Pipeline::new(data, options, monitor)?;
     let (fitted, mut rows) = pipeline.fit_rows(data.count(), &spec.descriptors, monitor)?;
     let (rows, descriptor) = (rows.remove(0), options.texture.descriptor.resolved());
+    let account = Some(pipeline.account(&fitted, &rows));
     let input = match fitted {
         Fitted::Medians(medians) => Input::Table {
             columns: data.table().map(|table| table.column_names().into()).unwrap_or_default(),
@@ -32,5 +33,5 @@ pub fn train(data: &Data, options: &Options, monitor: &dyn Monitor) -> Result<Mo
     let labels = dataset.labels();
     let mut samples = vec![0; labels.names().len()];
     labels.indices().iter().for_each(|&class| samples[class] += 1);
-    Model::new(input, labels.names().to_vec(), samples, classifier)
+    Ok(Model { account, ..Model::new(input, labels.names().to_vec(), samples, classifier)? })
 }

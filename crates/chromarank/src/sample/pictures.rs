@@ -1,9 +1,12 @@
+use super::look::{Look, fingerprint};
 use super::rows::{Origin, Rows, labels};
-use super::windows::{self, Window};
+use super::windows::{self, Window, is_covered};
 use crate::augment::{self, Augmentation};
 use crate::describe::{Converted, Describer};
-use crate::source::{OpenPicture, in_batches};
+use crate::source::{Expected, OpenPicture, in_batches};
 use crate::{Data, Error, Format, Monitor, Options, Picture, Result};
+use chromarank_colour::Rect;
+use chromarank_duplicates::Fingerprint;
 use chromarank_learn::{Copies, Samples};
 use chromarank_texture::{Settings, TextureError};
 use rayon::prelude::*;
@@ -16,12 +19,15 @@ struct Described {
 }
 
 /// Decodes each picture once for all the descriptors. If any picture fails, they are all named.
+///
+/// `seen` gets a look at each picture, and its fingerprint if near copies are sought.
 pub(crate) fn picture_rows(
     data: &Data,
     descriptors: &[Settings],
     format: Format,
     options: &Options,
     monitor: &dyn Monitor,
+    mut seen: Option<&mut (Vec<Look>, Vec<Fingerprint>)>,
 ) -> Result<Vec<Rows<'static>>> {
     let pictures = data.pictures();
     let describers = descriptors.iter().map(|settings| Describer::new(settings, format));
@@ -29,14 +35,26 @@ pub(crate) fn picture_rows(
     let class_names = if pictures.iter().all(Picture::has_regions) { &[] } else { labels(data)? };
 
     monitor.begin("describing", pictures.len());
+    let looks = seen.is_some();
     let work = |sample, open: &OpenPicture| {
         let converted = describers.iter().map(|describer| describer.convert(open, monitor));
-        describe(&converted.collect::<Result<Vec<_>>>()?, sample, pictures.len(), options)
+        let converted = converted.collect::<Result<Vec<_>>>()?;
+        let described = describe(&converted, sample, pictures.len(), options)?;
+        let look = looks.then(|| Look::of(&converted)).transpose()?;
+        let print = (looks && pictures.len() > 1 && !options.split_copies)
+            .then(|| fingerprint(&pictures[sample], &converted[0]))
+            .transpose()?;
+        Ok((described, look, print))
     };
     let mut values = vec![(Vec::new(), Vec::new()); describers.len()];
     let (mut origins, mut labels, mut groups) = (vec![], vec![], vec![]);
-    let keep = |windows: Result<Vec<Described>>| {
-        for Described { origin, painted, features } in windows? {
+    let keep = |outcome: Result<(Vec<Described>, Option<_>, Option<_>)>| {
+        let (windows, look, print) = outcome?;
+        if let Some((looks, prints)) = &mut seen {
+            looks.extend(look);
+            prints.extend(print);
+        }
+        for Described { origin, painted, features } in windows {
             for ((own, copies), features) in values.iter_mut().zip(features) {
                 own.extend_from_slice(&features[0]);
                 features[1..].iter().for_each(|copy| copies.extend_from_slice(copy));
@@ -52,7 +70,7 @@ pub(crate) fn picture_rows(
         }
         Ok(())
     };
-    Error::gather(in_batches(pictures, &[], monitor, work).flatten().map(keep))?;
+    Error::gather(in_batches(pictures, Expected::default(), monitor, work).flatten().map(keep))?;
 
     let groups = (data.groups.is_some() || options.window.is_some()).then_some(&groups[..]);
     let rows = |(own, copies): (Vec<f64>, Vec<f64>)| {
@@ -75,11 +93,16 @@ fn describe(
     pictures: usize,
     options: &Options,
 ) -> Result<Vec<Described>> {
-    let (picture, layout) = (converted[0].picture, converted[0].picture.layout());
+    let picture = converted[0].picture;
     let describe = |(i, Window { rect, painted }): (usize, Window)| {
-        let copies = augment::copies(options, layout.1, sample + i * pictures);
+        if options.window.is_some()
+            && !is_covered(&converted[0].read(rect)?, Rect::of_size(rect.width, rect.height))
+        {
+            return Ok(None);
+        }
+        let copies = augment::copies(options, picture.layout().1, sample + i * pictures);
         let features = converted.iter().map(|converted| {
-            let Describer { extractor, format } = converted.describer;
+            let Describer { extractor, format, .. } = converted.describer;
             let of_copy = |change: &dyn Augmentation| {
                 let changed = |_, image| Ok(change.apply(&image, format.range));
                 Ok(extractor.finish(&converted.counts_after(rect, changed)?)?)
@@ -87,15 +110,22 @@ fn describe(
             let copies = copies.iter().map(|change| of_copy(&**change));
             std::iter::once(converted.features(rect)).chain(copies).collect()
         });
-        let origin = Origin { sample, rect: Some(rect), layout: Some(layout) };
-        Ok(Described { origin, painted, features: features.collect::<Result<_>>()? })
+        let origin = Origin { sample, rect: Some(rect) };
+        match features.collect() {
+            Err(Error::Texture(TextureError::TooSmall { .. })) if options.window.is_some() => {
+                Ok(None)
+            }
+            features => Ok(Some(Described { origin, painted, features: features? })),
+        }
     };
     let windows = windows::of(picture, options.window, pictures)?;
-    let mut results: Vec<Result<_>> = windows.into_par_iter().enumerate().map(describe).collect();
-    // A window outside the mask is no sample, but a picture with none inside is an error.
-    if results.iter().any(Result::is_ok) {
-        results
-            .retain(|result| !matches!(result, Err(Error::Texture(TextureError::TooSmall { .. }))));
+    let results: Vec<_> = windows
+        .into_par_iter()
+        .enumerate()
+        .filter_map(|window| describe(window).transpose())
+        .collect();
+    match options.window {
+        Some(side) if results.is_empty() => Err(Error::NoWindowInMask { side }),
+        _ => results.into_iter().collect(),
     }
-    results.into_iter().collect()
 }

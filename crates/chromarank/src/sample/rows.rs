@@ -1,17 +1,15 @@
 use crate::input::filled;
 use crate::{Data, Error, Result};
-use chromarank_colour::{Depth, Rect};
+use chromarank_colour::Rect;
 use chromarank_learn::{Dataset, Labels, Samples};
 
 /// Where a row comes from.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
     /// The index of its picture or table row.
     pub(crate) sample: usize,
     /// Its pixels in the picture.
     pub(crate) rect: Option<Rect>,
-    /// The depth and bands of the picture.
-    pub(crate) layout: Option<(Depth, usize)>,
 }
 
 /// Rows to learn from.
@@ -34,6 +32,15 @@ impl<'a> Rows<'a> {
         Ok(Self { dataset, origins })
     }
 
+    /// Keeps the rows of near copies together. `originals` has the first of each picture's copies.
+    pub(crate) fn with_copies_together(mut self, originals: &[usize]) -> Result<Self> {
+        if originals.iter().copied().ne(0..originals.len()) {
+            let groups = Labels::new(self.origins.iter().map(|origin| originals[origin.sample]));
+            self.dataset = self.dataset.with_groups(&groups)?;
+        }
+        Ok(self)
+    }
+
     pub(crate) fn cancellable(self, is_cancelled: &'a (dyn Fn() -> bool + Sync)) -> Self {
         Self { dataset: self.dataset.cancellable(is_cancelled), ..self }
     }
@@ -53,7 +60,7 @@ pub(super) fn labels<'d>(data: &'d Data) -> Result<&'d [String]> {
 
 pub(crate) fn table_rows<'a>(data: &'a Data, medians: Option<&[f64]>) -> Result<Rows<'a>> {
     let table = data.table().ok_or(Error::invalid("only a table has medians"))?;
-    let origins = (0..data.count()).map(|sample| Origin { sample, ..Origin::default() });
+    let origins = (0..data.count()).map(|sample| Origin { sample, rect: None });
     let samples = filled(table, &table.column_names(), medians)?;
     Rows::new(samples, origins.collect(), labels(data)?, data.groups.as_deref())
 }

@@ -5,7 +5,7 @@
 
 use crate::source::{OpenPicture, regions};
 use crate::{Error, Misuse, Result};
-use chromarank_colour::Rect;
+use chromarank_colour::{Image, Rect};
 use chromarank_io::Mask;
 use std::collections::BTreeMap;
 
@@ -19,6 +19,12 @@ const PER_CLASS: usize = 16;
 pub(super) struct Window {
     pub(super) rect: Rect,
     pub(super) painted: Option<String>,
+}
+
+/// Whether at least half of a window's pixels count. Training and maps use no other windows.
+pub(crate) fn is_covered(image: &Image, window: Rect) -> bool {
+    let counting = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count();
+    image.validity(window, &mut Vec::new()).is_none_or(|flags| 2 * counting(flags) >= flags.len())
 }
 
 /// Windows on a lattice that is centred in `area`: at most `limit` of them, evenly spread.

@@ -1,6 +1,6 @@
 //! Work on many pictures, in parallel and in bounded memory.
 
-use super::{OpenPicture, Picture};
+use super::{Expected, OpenPicture, Picture};
 use crate::{Monitor, Result};
 use rayon::prelude::*;
 
@@ -11,10 +11,10 @@ const LARGE: usize = 1 << 26;
 pub(crate) const BATCH: usize = 256;
 
 /// Does `work` on each picture and its index, and yields the results in order, a batch at a time.
-/// Errors name their picture. `bands` are picked from those that choose none themselves.
+/// Errors name their picture.
 pub(crate) fn in_batches<'a, T: Send>(
     pictures: &'a [Picture],
-    bands: &'a [usize],
+    expected: Expected<'a>,
     monitor: &'a dyn Monitor,
     work: impl Fn(usize, &OpenPicture) -> Result<T> + Sync + 'a,
 ) -> impl Iterator<Item = Vec<Result<T>>> + 'a {
@@ -22,7 +22,7 @@ pub(crate) fn in_batches<'a, T: Send>(
         // A thread that waits for a large picture's parts would open more pictures meanwhile, so
         // large ones are left until the rest are done, and then taken one by one.
         let attempt = |i: usize, largest: usize| {
-            let result = match monitor.check().and_then(|()| pictures[i].open(bands)) {
+            let result = match monitor.check().and_then(|()| pictures[i].open(expected)) {
                 Ok(open) if open.whole().is_none() && open.bounds().area() > largest => {
                     return None;
                 }

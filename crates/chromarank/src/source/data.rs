@@ -1,7 +1,7 @@
 use super::Picture;
 use crate::{Error, Result};
 use chromarank_eval::Protocol;
-use chromarank_io::column_places;
+use chromarank_io::{Provenance, column_places, unnamed_places};
 use std::borrow::Cow;
 
 /// Samples in rows.
@@ -30,15 +30,17 @@ impl Matrix<'_> {
     /// The values of the `wanted` columns, in that order.
     pub(crate) fn values_of(&self, wanted: &[String]) -> Result<Cow<'_, [f64]>> {
         let (width, needed) = (self.width(), wanted.len());
-        match &self.columns {
+        let places = match &self.columns {
             Some(columns) if columns != wanted => {
-                let places = column_places(columns, wanted).map_err(Error::Table)?;
-                let rows = self.values.chunks_exact(width.max(1));
-                Ok(rows.flat_map(|row| places.iter().map(|&place| row[place])).collect())
+                column_places(columns, wanted).map_err(Error::Table)?
             }
-            _ if width == needed => Ok(self.values[..].into()),
-            _ => Err(Error::invalid(format!("the model needs {needed} columns, not {width}"))),
-        }
+            _ if width == needed => return Ok(self.values[..].into()),
+            _ => unnamed_places(width, wanted).ok_or_else(|| {
+                Error::invalid(format!("the model needs {needed} columns, not {width}"))
+            })?,
+        };
+        let rows = self.values.chunks_exact(width.max(1));
+        Ok(rows.flat_map(|row| places.iter().map(|&place| row[place])).collect())
     }
 }
 
@@ -60,6 +62,8 @@ pub struct Data<'a> {
     pub labels: Option<Vec<String>>,
     /// What each must not be split from, such as its patient.
     pub groups: Option<Vec<String>>,
+    /// Where the labels and groups came from, and what was left out.
+    pub provenance: Provenance,
 }
 
 impl<'a> Data<'a> {
@@ -125,7 +129,7 @@ impl<'a> Data<'a> {
         }
         let (labels, groups) =
             (join(self.labels, test.labels), join(self.groups, Some(test_groups)));
-        Ok((Self { content: self.content, labels, groups }, protocol))
+        Ok((Self { labels, groups, ..self }, protocol))
     }
 
     /// Fails unless there are samples, and a label and a group for each if there are any.
@@ -152,12 +156,22 @@ impl<'a> Data<'a> {
 
 impl<'a> From<Vec<Picture<'a>>> for Data<'a> {
     fn from(pictures: Vec<Picture<'a>>) -> Self {
-        Self { content: Content::Pictures(pictures), labels: None, groups: None }
+        Self {
+            content: Content::Pictures(pictures),
+            labels: None,
+            groups: None,
+            provenance: Provenance::default(),
+        }
     }
 }
 
 impl<'a> From<Matrix<'a>> for Data<'a> {
     fn from(table: Matrix<'a>) -> Self {
-        Self { content: Content::Table(table), labels: None, groups: None }
+        Self {
+            content: Content::Table(table),
+            labels: None,
+            groups: None,
+            provenance: Provenance::default(),
+        }
     }
 }

@@ -6,9 +6,12 @@ mod open;
 mod picture;
 mod reader;
 pub(crate) mod regions;
+mod specks;
 
 pub(crate) use batches::{BATCH, in_batches};
 pub use data::{Content, Data, Matrix};
 pub(crate) use open::OpenPicture;
+pub(crate) use picture::Expected;
 pub use picture::Picture;
 pub use reader::Reader;
+pub(crate) use specks::Colour;

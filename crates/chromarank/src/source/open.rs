@@ -1,11 +1,12 @@
 use crate::{Error, Result};
 use chromarank_colour::{Depth, Extremes, Image, Range, Rect};
-use chromarank_io::{Georeference, Mask, Raster};
+use chromarank_io::{Georeference, Mask, Note, Raster};
 
 /// A picture that is ready to be read a rectangle at a time.
 pub(crate) struct OpenPicture<'a> {
     pub(super) pixels: Pixels<'a>,
     pub(crate) regions: Option<Mask>,
+    pub(crate) notes: Vec<Note>,
     /// Its black and white, if the user stated them.
     pub(crate) range: Option<Range>,
 }

@@ -1,7 +1,7 @@
 use super::open::{OpenPicture, Pixels};
 use crate::{Error, Result};
 use chromarank_colour::{Extremes, Image, Range, Rect, Samples, with_samples};
-use chromarank_io::{Mask, Raster, ReadOptions};
+use chromarank_io::{Mask, Note, Raster, ReadOptions};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,6 +24,13 @@ pub struct Picture<'a> {
 enum Source<'a> {
     Memory(Image<'a>),
     File(PathBuf),
+}
+
+/// The bands that a model expects of a picture which has chosen none itself.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Expected<'a> {
+    pub(crate) picked: &'a [usize],
+    pub(crate) count: usize,
 }
 
 impl<'a> Picture<'a> {
@@ -83,12 +90,12 @@ impl<'a> Picture<'a> {
 
     /// All of it, in memory.
     pub fn load(&self) -> Result<Image<'_>> {
-        self.open(&[])?.into_image()
+        self.open(Expected::default())?.into_image()
     }
 
     /// An 8-bit RGB copy of a part, or else of its middle, of at most `side` pixels each way.
     pub fn thumbnail(&self, part: Option<Rect>, side: usize) -> Result<Image<'static>> {
-        let opened = self.open(&[])?;
+        let opened = self.open(Expected::default())?;
         let Rect { width, height, .. } = opened.bounds();
         let middle = Rect { x: width / 2, y: height / 2, width: 0, height: 0 }
             .grow_within(2 * side, opened.bounds());
@@ -102,39 +109,58 @@ impl<'a> Picture<'a> {
         self.regions.is_some()
     }
 
+    /// Itself without the mask that it was given, if there is one.
+    pub(crate) fn unmasked(&self) -> Option<Self> {
+        (self.mask.is_some() || self.flags.is_some()).then(|| Self {
+            mask: None,
+            flags: None,
+            ..self.clone()
+        })
+    }
+
     /// The bands that it picks. Empty for all.
     pub(crate) fn bands(&self) -> &[usize] {
         &self.options.bands
     }
 
-    /// `bands` are picked unless it has chosen its own.
-    pub(crate) fn open(&self, bands: &[usize]) -> Result<OpenPicture<'_>> {
-        let bands = if self.bands().is_empty() { bands } else { self.bands() };
-        let options = ReadOptions { bands: bands.to_vec(), ..ReadOptions::clone(&self.options) };
-        let mask = |path: &Option<PathBuf>, bounds| {
-            path.as_ref().map(|path| Mask::open(path, bounds, &options)).transpose()
-        };
-        let pixels = match &self.source {
-            Source::Memory(image) => Pixels::Whole(picked(image, bands)?),
+    pub(crate) fn open(&self, expected: Expected) -> Result<OpenPicture<'_>> {
+        let bands = if self.bands().is_empty() { expected.picked } else { self.bands() };
+        let (pixels, regions, notes) = match &self.source {
+            Source::Memory(image) => (Pixels::Whole(picked(image, bands)?), None, Vec::new()),
             Source::File(path) => {
-                let raster = Raster::open(path, &options)?;
-                let mask = mask(&self.mask, raster.bounds())?;
-                Pixels::of_file(raster, mask)?
+                let raster = self.raster(path, bands.to_vec(), expected.count)?;
+                let open = |mask: &Option<PathBuf>| {
+                    mask.as_ref().map(|it| Mask::open_for(it, &raster)).transpose()
+                };
+                let (mask, regions, notes) =
+                    (open(&self.mask)?, open(&self.regions)?, raster.notes());
+                (Pixels::of_file(raster, mask)?, regions, notes)
             }
         };
-        let mut open = OpenPicture { pixels, regions: None, range: self.range };
-        let regions = mask(&self.regions, open.bounds())?;
+        let mut open = OpenPicture { pixels, regions, notes, range: self.range };
         if let Some((flags, bounds)) = self.flags {
-            let image = open.into_image()?;
-            if bounds != image.bounds() {
-                let [mask, own] = [bounds, image.bounds()].map(|rect| [rect.height, rect.width]);
+            if bounds != open.bounds() {
+                let [mask, own] = [bounds, open.bounds()].map(|rect| [rect.height, rect.width]);
                 let reason = format!("the mask's shape {mask:?} is not the image's, {own:?}");
                 return Err(Error::Invalid(reason));
             }
-            let pixels = Pixels::Whole(image.masked(flags).map_err(Error::invalid)?);
-            open = OpenPicture { pixels, regions: None, range: self.range };
+            let (regions, notes) = (open.regions.take(), std::mem::take(&mut open.notes));
+            let pixels = Pixels::Whole(open.into_image()?.masked(flags).map_err(Error::invalid)?);
+            open = OpenPicture { pixels, regions, notes, range: self.range };
         }
-        Ok(OpenPicture { regions, ..open })
+        Ok(open)
+    }
+
+    /// A model that needs more bands gets those that were left out on a mere guess.
+    fn raster(&self, path: &Path, bands: Vec<usize>, needed: usize) -> Result<Raster> {
+        let open =
+            |bands| Raster::open(path, &ReadOptions { bands, ..ReadOptions::clone(&self.options) });
+        let is_guess = |note: &Note| matches!(note, Note::AssumedAlpha(_) | Note::DisplayPalette);
+        let (is_whole, raster) = (bands.is_empty(), open(bands)?);
+        if is_whole && raster.bands() < needed && raster.notes().iter().any(is_guess) {
+            return Ok(open((1..=needed).collect()).unwrap_or(raster));
+        }
+        Ok(raster)
     }
 }
 

@@ -35,9 +35,15 @@ impl Reader {
         self.listed(io::Data::inputs(paths, &self.table)?)
     }
 
-    /// Reads a data frame.
-    pub fn frame(&self, frame: &dyn Frame) -> Result<Data<'static>> {
-        self.listed(io::Data::Table(Table::from_frame(frame, &self.table).map_err(Error::Table)?))
+    /// Reads a data frame. `labels` and `groups` that are given replace its own.
+    pub fn frame(
+        &self,
+        frame: &dyn Frame,
+        labels: Option<&[String]>,
+        groups: Option<&[String]>,
+    ) -> Result<Data<'static>> {
+        let table = Table::from_frame(frame, labels, groups, &self.table).map_err(Error::Table)?;
+        self.listed(io::Data::Table(table))
     }
 
     /// One image file, and perhaps the file of its mask.
@@ -58,18 +64,18 @@ impl Reader {
         self.groups.iter().try_for_each(|pattern| listed.set_groups(pattern))?;
         self.mask.iter().try_for_each(|mask| listed.set_masks(mask))?;
         Ok(match listed {
-            io::Data::Table(Table { columns, rows, labels, groups, values }) => {
+            io::Data::Table(Table { columns, rows, labels, groups, values, provenance }) => {
                 let table = Matrix { columns: Some(columns), rows, values: values.into() };
-                Data { content: Content::Table(table), labels, groups }
+                Data { content: Content::Table(table), labels, groups, provenance }
             }
-            io::Data::Images(entries) => {
+            io::Data::Images(entries, provenance) => {
                 let options = Arc::new(self.images.clone());
                 let labels = entries.iter().map(|entry| entry.label.clone()).collect();
                 let groups = entries.iter().map(|entry| entry.group.clone()).collect();
                 let pictures = entries.into_iter().map(|entry| {
                     Picture::file(entry.path, entry.mask, options.clone()).with_range(self.range)
                 });
-                Data { content: Content::Pictures(pictures.collect()), labels, groups }
+                Data { content: Content::Pictures(pictures.collect()), labels, groups, provenance }
             }
         })
     }

@@ -34,6 +34,7 @@ impl<'a> Spec<'a> {
         let classifiers = or_one(classifiers, options.classifier);
         let is_for_images = descriptors.iter().any(|settings| *settings != Settings::default())
             || options.window.is_some()
+            || options.split_copies
             || options.lighting == Lighting::Varied;
         match data.table() {
             Some(_) if is_for_images => Err(Misuse::ImageOptionsOnTable)?,

@@ -46,6 +46,8 @@ pub struct Options {
     pub window: Option<usize>,
     /// Fill a table's missing values with the medians of the training rows.
     pub impute: bool,
+    /// Treat near copies of a picture as unrelated, so that a split may divide them.
+    pub split_copies: bool,
     /// The seed of every random choice.
     pub seed: u64,
 }

@@ -1,17 +1,19 @@
+use crate::outputs::OutputArgs;
 use crate::summary::{self, percent};
 use crate::terminal::{aligned, print};
 use crate::{Bars, report};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use chromarank::colour::{Image, Range};
-use chromarank::io::{Output, png_bytes};
+use chromarank::io::marked_png_bytes;
 use chromarank::texture::synthetic::Material;
-use chromarank::{ClassifierKind, Data, Model, Options, Picture, Plan};
+use chromarank::{ClassifierKind, Data, Model, Options, OutputKind, Picture, Plan};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use strum::VariantArray;
 
 const SIDE: usize = 64;
 const PER_CLASS: u64 = 20;
+const MARK: &str = "demo";
 
 /// Try everything on synthetic textures: evaluate, train, predict and write a report
 #[derive(clap::Args)]
@@ -20,11 +22,24 @@ pub(crate) struct Demo {
     /// The folder for its images, model and report
     #[arg(short, long, value_name = "DIR", default_value = "chromarank-demo")]
     output: PathBuf,
+    #[command(flatten)]
+    outputs: OutputArgs,
 }
 
 impl Demo {
     pub(crate) fn run(self, seed: u64) -> Result<()> {
         let (folder, first) = (&self.output, seed.wrapping_mul(PER_CLASS + 1));
+        // The scene is written first, and so shows that a folder is the demo's own.
+        let scene_file = folder.join("scene.png");
+        let is_used = folder.read_dir().is_ok_and(|mut files| files.next().is_some());
+        if is_used && !self.outputs.overwrite && !OutputKind::Image(MARK).is_kind_of(&scene_file) {
+            bail!(
+                "{}: the folder holds other files; give the demo a new one, or use --overwrite",
+                folder.display()
+            );
+        }
+        let save = |path: &Path, image: &Image| self.save(path, image);
+        save(&scene_file, &scene(first.wrapping_add(PER_CLASS))?)?;
         let known: Vec<_> = Material::VARIANTS
             .iter()
             .flat_map(|&material| (0..PER_CLASS).map(move |i| (material, i)))
@@ -49,9 +64,18 @@ impl Demo {
         let result = chromarank::evaluate(&data, &plan, &Bars::default())?;
         print(summary::comparison(&result))?;
         let (page, model_file) = (folder.join("report.html"), folder.join("demo.model"));
-        report::write(Output::create(&page, None::<&Path>)?, "synthetic textures", &data, &result)?;
+        report::write(
+            self.outputs.create(report::KIND, &page, None)?,
+            "synthetic textures",
+            &data,
+            &result,
+        )?;
 
-        chromarank::train(&data, &options, &Bars::default())?.save(&model_file)?;
+        chromarank::train(&data, &options, &Bars::default())?.write(self.outputs.create(
+            OutputKind::Model,
+            &model_file,
+            None,
+        )?)?;
         let mut new: Vec<_> = Material::VARIANTS
             .iter()
             .map(|material| {
@@ -63,7 +87,6 @@ impl Demo {
             .iter()
             .map(|(name, image)| save(&folder.join("new").join(format!("{name}.png")), image));
         print(answers(&Model::load(&model_file)?, &Data::from(new.collect::<Result<Vec<_>>>()?))?)?;
-        save(&folder.join("scene.png"), &scene(first.wrapping_add(PER_CLASS))?)?;
         print(format!(
             "\nOpen {} in a browser, or go on with\n  chromarank inspect {model}\n  chromarank predict {model} {}\n",
             page.display(),
@@ -71,14 +94,16 @@ impl Demo {
             model = model_file.display(),
         ))
     }
-}
 
-fn save(path: &Path, image: &Image) -> Result<Picture<'static>> {
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder)
-        .map_err(|cause| anyhow::anyhow!("{}: {cause}", folder.display()))?;
-    Output::create(path, None::<&Path>)?.finish_with(png_bytes(image)?)?;
-    Ok(Picture::file(path, None, Default::default()))
+    fn save(&self, path: &Path, image: &Image) -> Result<Picture<'static>> {
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder)
+            .map_err(|cause| anyhow::anyhow!("{}: {cause}", folder.display()))?;
+        self.outputs
+            .create(OutputKind::Image(MARK), path, None)?
+            .finish_with(marked_png_bytes(image, MARK)?)?;
+        Ok(Picture::file(path, None, Default::default()))
+    }
 }
 
 /// Unlike any material, for the model to flag as unknown.

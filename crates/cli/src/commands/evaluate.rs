@@ -1,10 +1,9 @@
 use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of, usage};
-use crate::outputs::inputs;
+use crate::outputs::{OutputArgs, inputs};
 use crate::terminal::{note, print};
-use crate::{Bars, report, summary};
+use crate::{Bars, account, report, summary};
 use anyhow::Result;
 use chromarank::eval::ProtocolKind;
-use chromarank::io::Output;
 use chromarank::texture::Descriptor;
 use chromarank::{ClassifierKind, Plan};
 use std::path::PathBuf;
@@ -43,6 +42,8 @@ pub(crate) struct Evaluate {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
+    outputs: OutputArgs,
+    #[command(flatten)]
     learn: LearnArgs,
 }
 
@@ -62,15 +63,16 @@ impl Evaluate {
         let page = self
             .report
             .as_ref()
-            .map(|path| Output::create(path, inputs(named, data.pictures())))
+            .map(|path| self.outputs.create(report::KIND, path, inputs(named, data.pictures())))
             .transpose()?;
 
         let plan =
             Plan { options, descriptors: self.descriptor, classifiers: self.classifier, protocol };
         let result = chromarank::evaluate(&data, &plan, &Bars::default())?;
+        note(account::text(&result.account));
         if let leaks @ 1.. = result.results[result.best].leaks {
             note(format!(
-                "warning: {leaks} test samples are copies of training samples or share their group, so the scores are too high"
+                "warning: {leaks} test samples are near copies of training samples or share their group, so the scores are too high"
             ));
         }
         if let Some(page) = page {

@@ -1,12 +1,12 @@
 use crate::Bars;
 use crate::args::{DESCRIPTOR_HELP, ImageArgs, PatternArgs, usage};
 use crate::batch::Batch;
-use crate::outputs::{destination, inputs, refuse_extensions};
+use crate::outputs::{OutputArgs, inputs, refuse_extensions};
 use anyhow::Result;
 use chromarank::colour::{Depth, Range};
 use chromarank::io::{self, CsvRows, NpyNumber, NpyWriter, Output};
 use chromarank::texture::{Descriptor, Extractor};
-use chromarank::{Content, Cut, Data, Description, Error, Row};
+use chromarank::{Content, Cut, Data, Description, Error, OutputKind, Row};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -35,6 +35,8 @@ pub(crate) struct Features {
     /// One row for each cell of a grid, such as 4x4
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = grid)]
     grid: Option<Cut>,
+    #[command(flatten)]
+    outputs: OutputArgs,
     #[command(flatten)]
     patterns: PatternArgs,
     #[command(flatten)]
@@ -65,18 +67,20 @@ impl Features {
                 .map(|picture| picture.with_mask_as_regions())
                 .collect::<Result<_, _>>()?;
         }
-        let output = destination(self.output.as_deref(), inputs(&self.input, data.pictures()))?;
+        let extension = self.output.as_ref().and_then(|path| path.extension());
+        let is_npy = extension.is_some_and(|end| end.eq_ignore_ascii_case("npy"));
+        let kind = if is_npy { OutputKind::Npy } else { OutputKind::Features };
+        let output = self.outputs.destination(
+            kind,
+            self.output.as_deref(),
+            inputs(&self.input, data.pictures()),
+        )?;
         let cut = if self.regions { Cut::Regions } else { self.grid.unwrap_or_default() };
         let job = Job { data: &data, how: Description { settings, cut, format: None } };
-        match self
-            .output
-            .as_ref()
-            .and_then(|path| path.extension())
-            .filter(|end| end.eq_ignore_ascii_case("npy"))
-        {
-            None => job.write_csv(output, self.counts),
-            Some(_) if self.counts => job.write_npy(output, |row| Ok(row.counts)),
-            Some(_) => job.write_npy(output, |row| Ok(row.extractor.finish(&row.counts)?)),
+        match is_npy {
+            false => job.write_csv(output, self.counts),
+            true if self.counts => job.write_npy(output, |row| Ok(row.counts)),
+            true => job.write_npy(output, |row| Ok(row.extractor.finish(&row.counts)?)),
         }
     }
 }

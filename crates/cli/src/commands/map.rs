@@ -1,11 +1,11 @@
 use crate::Bars;
 use crate::args::{ImageArgs, usage};
-use crate::outputs::inputs;
+use crate::outputs::{OutputArgs, inputs};
 use crate::terminal::{note, print};
 use anyhow::Result;
 use askama::Template;
-use chromarank::io::{CsvRows, Output};
-use chromarank::{Layer, MapOptions, class_colour};
+use chromarank::io::CsvRows;
+use chromarank::{Layer, MapOptions, OutputKind, class_colour};
 use std::path::PathBuf;
 
 /// Classify every window of a large image, and print each class's area
@@ -36,8 +36,12 @@ pub(crate) struct Map {
     #[arg(long, value_name = "FILE")]
     confidence: Option<PathBuf>,
     #[command(flatten)]
+    outputs: OutputArgs,
+    #[command(flatten)]
     images: ImageArgs,
 }
+
+const LEGEND: OutputKind = OutputKind::Page("<desc>chromarank legend</desc>");
 
 struct Area<'a> {
     value: usize,
@@ -63,17 +67,10 @@ impl Map {
         ];
         let layers: Vec<_> =
             layers.into_iter().filter_map(|(layer, path)| Some((layer, path?))).collect();
-        for (i, (_, path)) in layers.iter().enumerate() {
+        for (_, path) in &layers {
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
             if !["png", "tif", "tiff"].iter().any(|known| extension == *known) {
                 return Err(usage(format!("{}: a map is written as .png or .tif", path.display())));
-            } else if layers[..i].iter().any(|(_, earlier)| {
-                std::path::absolute(earlier).ok() == std::path::absolute(path).ok()
-            }) {
-                return Err(usage(format!(
-                    "{}: each layer needs a file of its own",
-                    path.display()
-                )));
             }
         }
         let model = super::load(&self.model)?;
@@ -81,13 +78,23 @@ impl Map {
         let pictures @ [_] = data.pictures() else {
             return Err(usage(format!("{}: a map is of one image", self.image.display())));
         };
-        let create = |path: &PathBuf| Output::create(path, inputs([&self.model], pictures));
-        let outputs = layers
-            .iter()
-            .map(|(layer, path)| Ok((*layer, create(path)?)))
-            .collect::<Result<_>>()?;
-        let legend =
-            self.output.map(|path| create(&path.with_extension("legend.svg"))).transpose()?;
+        let create =
+            |kind, path: &PathBuf| self.outputs.create(kind, path, inputs([&self.model], pictures));
+        let mut outputs = Vec::new();
+        for (layer, path) in &layers {
+            let output = create(OutputKind::Image(layer.mark()), path)?;
+            if outputs.iter().any(|(_, earlier)| output.collides_with(earlier)) {
+                return Err(usage(format!(
+                    "{}: each layer needs a file of its own",
+                    path.display()
+                )));
+            }
+            outputs.push((*layer, output));
+        }
+        let legend = self
+            .output
+            .map(|path| create(LEGEND, &path.with_extension("legend.svg")))
+            .transpose()?;
 
         let bars = Bars::default();
         let stride = self.stride.map(|stride| stride as usize);
@@ -96,7 +103,9 @@ impl Map {
         drop(bars);
         if 2 * pixels[0] > pixels.iter().sum() {
             let causes = super::unlike(&model);
-            note(format!("note: most of the image is {causes}, or raise --novelty-limit"));
+            note(format!(
+                "note: most of the image is {causes}, or raise --novelty-limit. A window that is mostly masked is unknown too, which a smaller --window mends"
+            ));
         }
 
         let total = pixels.iter().sum::<u64>().max(1) as f64;

@@ -1,12 +1,12 @@
 use crate::Bars;
 use crate::args::{ImageArgs, TableArgs};
 use crate::batch::Batch;
-use crate::outputs::{destination, inputs, refuse_extensions};
+use crate::outputs::{OutputArgs, inputs, refuse_extensions};
 use crate::summary::percent;
 use anyhow::Result;
-use chromarank::Reader;
 use chromarank::eval::{Counts, Scorecard};
 use chromarank::io::CsvRows;
+use chromarank::{OutputKind, Reader};
 use std::path::PathBuf;
 
 /// Classify new images or rows
@@ -28,6 +28,8 @@ pub(crate) struct Predict {
     #[arg(long)]
     probabilities: bool,
     #[command(flatten)]
+    outputs: OutputArgs,
+    #[command(flatten)]
     images: ImageArgs,
     #[command(flatten)]
     table: TableArgs,
@@ -40,7 +42,11 @@ impl Predict {
         let reader = Reader { table: self.table.options(), ..self.images.reader() };
         let data = model.reader(reader).inputs(&self.input)?;
         let named = self.input.iter().chain([&self.model]).chain(&self.table.label_sheet);
-        let mut output = destination(self.output.as_deref(), inputs(named, data.pictures()))?;
+        let mut output = self.outputs.destination(
+            OutputKind::Predictions,
+            self.output.as_deref(),
+            inputs(named, data.pictures()),
+        )?;
 
         let mut lines = CsvRows::default();
         let first = if data.table().is_some() { "row" } else { "path" };

@@ -1,11 +1,10 @@
-use crate::Bars;
 use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of};
-use crate::outputs::{inputs, refuse_extensions};
+use crate::outputs::{OutputArgs, inputs, refuse_extensions};
 use crate::terminal::note;
+use crate::{Bars, account};
 use anyhow::Result;
-use chromarank::io::Output;
 use chromarank::texture::Descriptor;
-use chromarank::{ClassifierKind, Options};
+use chromarank::{ClassifierKind, Options, OutputKind};
 use std::path::PathBuf;
 
 /// With fewer samples in a class, its usual spread cannot be estimated.
@@ -34,6 +33,8 @@ pub(crate) struct Train {
     #[arg(long, value_name = "FILE", requires = "window", conflicts_with_all = ["mask", "groups"])]
     labels: Option<PathBuf>,
     #[command(flatten)]
+    outputs: OutputArgs,
+    #[command(flatten)]
     learn: LearnArgs,
 }
 
@@ -52,9 +53,11 @@ impl Train {
             None => reader.labelled(&self.data)?,
         };
         let named = [&self.data].into_iter().chain(&self.learn.table.label_sheet);
-        let output = Output::create(&self.output, inputs(named, data.pictures()))?;
+        let output =
+            self.outputs.create(OutputKind::Model, &self.output, inputs(named, data.pictures()))?;
         let model = chromarank::train(&data, &options, &Bars::default())?;
         model.write(output)?;
+        model.account().map(account::text).into_iter().for_each(note);
         let (samples, path) = (model.samples().iter().sum::<usize>(), self.output.display());
         note(match model.classes() {
             [only] => format!(

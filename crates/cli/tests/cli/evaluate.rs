@@ -39,8 +39,8 @@ fn groups_stop_a_leak() {
         desk.image(&format!("tiles/{}/p{patient}_{tile}.png", patient % 2), &image);
     }
     let accuracy = |words| desk.json(words)["results"][0]["accuracy"].as_f64().unwrap();
-    assert!(accuracy("evaluate tiles --classifier nearest") > 0.95);
-    assert!(accuracy(r"evaluate tiles --repeats 4 --groups p(\d+)_") < 0.7);
+    assert!(accuracy("evaluate tiles --classifier nearest --split-copies") > 0.95);
+    assert!(accuracy(r"evaluate tiles --split-copies --repeats 4 --groups p(\d+)_") < 0.7);
     desk.fails(r"evaluate tiles --groups tiles.(\d)", 1, &["class"]);
 }
 
@@ -152,12 +152,12 @@ fn rows_of_one_patient_stay_together() {
     let sheet = |header: &str, row: fn(usize) -> String| {
         [header.into()].into_iter().chain((0..20).map(row)).collect::<Vec<_>>().join("\n")
     };
-    desk.write("bare.csv", sheet("id,x", |i| format!("s{i},{i}")));
+    desk.write("bare.csv", sheet("id,x", |i| format!("s{i},{i}.5")));
     desk.write("labels.csv", sheet("id,patient,label", |i| format!("s{i},{},{}", i / 2, i / 10)));
     assert_eq!(desk.json("evaluate bare.csv --label-sheet labels.csv")["units"], 10);
-    desk.write("faces.csv", sheet("sample,subject,x", |i| format!("{},{},{i}", i % 2, i / 10)));
+    desk.write("faces.csv", sheet("sex,subject,x", |i| format!("{},{},{i}.5", i % 2, i / 10)));
     assert_eq!(desk.json("evaluate faces.csv --label-column subject")["units"], 20);
-    desk.write("same.csv", sheet("subject,label,x", |i| format!("maths,{},{i}", i / 10)));
+    desk.write("same.csv", sheet("subject,label,x", |i| format!("maths,{},{i}.5", i / 10)));
     desk.fails("evaluate same.csv", 1, &["one group", "`subject`"]);
 }
 

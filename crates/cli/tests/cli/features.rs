@@ -49,7 +49,7 @@ fn a_failure_leaves_inputs_and_earlier_output_alone() {
     desk.fails("features photos -o photos/moss/0.png", 1, &["0.png"]);
     desk.write("old.csv", "kept");
     desk.write("bad.png", "not an image");
-    desk.fails("features bad.png -o old.csv", 1, &["bad.png"]);
+    desk.fails("features bad.png -o old.csv --overwrite", 1, &["bad.png"]);
     assert_eq!((desk.read("photos/moss/0.png"), desk.read("old.csv")), (before, b"kept".to_vec()));
 }
 
@@ -112,7 +112,7 @@ fn each_region_equals_the_image_masked_by_it() {
         assert!(numbers(&desk.ok("features a.png --mask one.png"), 1)[0] == numbers(&csv, 3)[1]);
     }
     desk.image("none.png", &Image::new(90, 40, 1, vec![0u8; 3600]).unwrap());
-    desk.fails("features a.png --mask none.png", 1, &["a.png", "neighbourhood"]);
+    desk.fails("features a.png --mask none.png", 1, &["none.png", "empty"]);
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod evaluate;
 mod features;
 mod map;
 mod models;
+mod outputs;
+mod scores;
 
 use chromarank::colour::Image;
 use chromarank::io::png_bytes;

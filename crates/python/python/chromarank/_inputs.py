@@ -105,6 +105,9 @@ def flags(mask: Any, image: object) -> NDArray[np.bool_] | None:
     keep = None if mask is None else np.ascontiguousarray(mask, dtype=np.bool_)
     if keep is not None and keep.ndim != 2:
         raise ValueError(f"a mask is (rows, columns), not {keep.shape}")
+    if keep is not None and keep is not mask and keep.all() and np.min(mask) != np.max(mask):
+        values = np.unique(mask)[:6].tolist()
+        raise ValueError(f"the mask hides nothing, since its values are {values}; make one 0")
     if type(image) is not np.ndarray and isinstance(image, np.ma.MaskedArray):
         shown = ~np.atleast_3d(np.ma.getmaskarray(image)).any(axis=2)
         return np.ascontiguousarray(shown if keep is None else shown & keep)
@@ -113,6 +116,9 @@ def flags(mask: Any, image: object) -> NDArray[np.bool_] | None:
 
 def _item(image: Any, mask: Any) -> Item:
     if not is_path(image):
+        shape: tuple[int, ...] = getattr(image, "shape", ())
+        if len(shape) == 3 and shape[0] <= 4:
+            refuse_channels_first(shape)
         return Item(pixels(image), None, flags(mask, image), None)
     if is_path(mask):
         return Item(None, os.fspath(image), None, os.fspath(mask))
@@ -129,6 +135,12 @@ def images(source: Any, mask: Any = None, keywords: str = "{}", depth: int | Non
         return Samples(keywords=keywords, path=os.fspath(source), mask_path=masks_at)
     if getattr(source, "ndim", None) == 4 and source.shape[1] <= 4:
         refuse_channels_first(source.shape[1:])
+    shape: tuple[int, ...] = getattr(source, "shape", ())
+    if len(shape) == 3 and (shape[2] <= 4 or shape[1] != shape[2] <= 16):
+        raise ValueError(
+            f"an array of shape {shape} looks like one image, and a batch is needed; "
+            "give [image], or give a stack of grey images as list(stack)"
+        )
     batch: list[Any] = [source] if is_path(source) else list(source)
     plain = [i for i, image in enumerate(batch) if getattr(image, "dtype", None) == np.int64]
     if plain:

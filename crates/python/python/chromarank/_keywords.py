@@ -30,7 +30,7 @@ def names(values: str | Sequence[str] | None) -> list[str]:
 
 
 _LISTS: dict[str, Any] = dict.fromkeys(("radii", "points", "bands", "range"), several)
-_LISTS |= dict.fromkeys(("ignore_columns", "descriptors", "classifiers"), names)
+_LISTS |= dict.fromkeys(("feature_columns", "ignore_columns", "descriptors", "classifiers"), names)
 
 
 def keywords(**given: Any) -> str:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from . import _inputs, _jobs, _native, _tables
 from ._inputs import Image, Images, Path, Samples
-from ._keywords import Range, keywords
+from ._keywords import Range, keywords, names
 
 Values = Iterable[object]
 
@@ -58,6 +58,12 @@ class Model:
         """The names of the classes, sorted as text."""
         return self._native.classes()
 
+    @property
+    def account(self) -> dict[str, Any] | None:
+        """What `train` read and set aside. ``None`` once the model is loaded or unpickled."""
+        account: dict[str, Any] | None = json.loads(self._native.account())
+        return account
+
     def inspect(self) -> dict[str, Any]:
         """What ``chromarank inspect --json`` prints."""
         return dict(json.loads(self._native.overview()))
@@ -67,9 +73,12 @@ class Model:
         shares = self._native.importance()
         return None if shares is None else np.array(shares)
 
-    def save(self, path: Path) -> None:
-        """Write the file that `load` and the command line read."""
-        self._native.save(os.fspath(path))
+    def save(self, path: Path, *, overwrite: bool = False) -> None:
+        """Write the file that `load` and the command line read.
+
+        It replaces no file but a model, unless ``overwrite`` is set.
+        """
+        self._native.save(os.fspath(path), overwrite)
 
     def predict(
         self,
@@ -172,6 +181,11 @@ def _labelled(
         else:
             samples = samples._replace(group_pattern=groups)
         groups = None
+    if samples.frame is not None:
+        # A series that was made from a column keeps its name, whatever was done to its values.
+        given = {str(getattr(series, "name", None)) for series in (labels, groups)} - {"None"}
+        made_from = sorted(given.intersection(samples.frame.names))
+        options["ignore_columns"] = [*names(options.get("ignore_columns")), *made_from]
     return samples._replace(
         labels=_tables.texts(labels, "labels", data),
         groups=_tables.texts(groups, "groups", data),
@@ -202,15 +216,16 @@ def train(
 
     ``data`` is a folder with one sub-folder a class, a manifest or a table file; or, with
     ``labels``, a batch of images or a 2-D table. A data frame's columns mean what they would in a
-    file: ``label`` and ``group`` are used, and ``id``, ``patient`` and the like are no features.
+    file: ``label`` is the class, and identifiers such as ``SubjectID`` are no features and keep
+    their rows together. `Model.account` says what was read.
 
     ``groups`` has a value for each sample. As text, it is a data frame's column, or a pattern whose
     first capture in each path is its group.
 
     ``options`` are ``radii``, ``invariance``, ``points``, ``threshold`` and ``range``, as for
-    `features`; and for a table ``label_column``, ``group_column``, ``id_column``,
-    ``ignore_columns``, ``label_sheet``, ``samples_in_columns`` and ``sheet``. They and the other
-    keywords mean what they do for ``chromarank train``.
+    `features`; ``split_copies``; and for a table ``label_column``, ``group_column``, ``id_column``,
+    ``feature_columns``, ``ignore_columns``, ``label_sheet``, ``samples_in_columns`` and ``sheet``.
+    They and the other keywords mean what they do for ``chromarank train``.
     """
     options |= dict(descriptor=descriptor, classifier=classifier, lighting=lighting, window=window)
     options |= dict(kernel=kernel, scale=scale, impute=impute, bands=bands, page=page, seed=seed)

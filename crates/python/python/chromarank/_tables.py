@@ -13,6 +13,10 @@ class Frame:
     """The columns of a pandas or polars frame, by their place."""
 
     def __init__(self, frame: Any) -> None:
+        # An index with a name may say whose each row is.
+        levels = getattr(getattr(frame, "index", None), "names", [])
+        named = [name for name in levels if name is not None and name not in frame.columns]
+        frame, self.index_levels = frame.reset_index(named) if named else frame, len(named)
         self.names = [str(column) for column in frame.columns]
         self.size: int = len(frame) * len(self.names)
         self._cells = getattr(frame, "iloc", frame)
@@ -38,6 +42,8 @@ def table(source: Any) -> Samples:
     if hasattr(source, "columns"):
         index = [str(name) for name in source.index] if hasattr(source, "iloc") else None
         return Samples(frame=Frame(source), rows=index)
+    if getattr(source, "dtype", None) == np.object_:
+        source = np.where(np.vectorize(_is_missing, [bool])(source), np.nan, source)
     try:
         values = np.require(np.asarray(source, dtype=np.float64), requirements=["C", "A"])
     except (TypeError, ValueError) as error:

@@ -57,7 +57,7 @@ def features(
     array, keep = _aligned(array, keep, alignment, margin)
 
     fitted: Any = None
-    if range is None and array.dtype != np.uint8:
+    if range is None and ready.needs_range(_inputs.DEPTHS.index(array.dtype)):
         ys, xs = (_native.lattice(length) for length in array.shape[:2])
         is_all = (len(ys), len(xs)) == keep.shape
         lattice = delayed(_lattice)(array[ys][:, xs], keep[ys][:, xs], is_all)
@@ -68,7 +68,7 @@ def features(
         moments = _total([delayed(_moments)(how, *chunk) for chunk in _chunks(array, keep)])
 
     def with_margins(chunked: da.Array) -> Any:
-        return da.overlap.overlap(chunked, {0: margin, 1: margin}, "none", allow_rechunk=False)
+        return da.overlap.overlap(chunked, _depth(array, margin), "none", allow_rechunk=False)
 
     owns = [
         (margin if row else 0, margin if column else 0, height, width)
@@ -104,7 +104,7 @@ def map(
         _map,
         array,
         keep[:, :, None],
-        depth={0: margin, 1: margin},
+        depth=_depth(array, margin),
         boundary="none",
         allow_rechunk=False,
         align_arrays=False,
@@ -126,12 +126,13 @@ def _lazy(image: Any, mask: Any) -> tuple[da.Array, da.Array]:
         raise ValueError(
             f"an image is (rows, columns) or (rows, columns, channels), not {array.shape}"
         )
+    _inputs.refuse_channels_first(array.shape)
     array = array.astype(_inputs.native_type(array))
     array = array[:, :, None] if array.ndim == 2 else array.rechunk({2: -1})
     keep = (
         da.ones(array.shape[:2], dtype=bool, chunks=array.chunks[:2])
         if mask is None
-        else da.asarray(mask)
+        else da.asarray(mask).astype(bool)
     )
     if keep.shape != array.shape[:2]:
         raise ValueError(f"the mask's shape {keep.shape} is not the image's, {array.shape[:2]}")
@@ -150,6 +151,11 @@ def _aligned(array: da.Array, keep: da.Array, step: int, least: int) -> tuple[da
 
     chunks = {axis: along(array.chunks[axis]) for axis in (0, 1)}
     return array.rechunk(chunks), keep.rechunk(chunks)
+
+
+def _depth(array: da.Array, margin: int) -> dict[int, int]:
+    """The overlap along each axis. One chunk needs none, and may be smaller than the margin."""
+    return {axis: margin if array.numblocks[axis] > 1 else 0 for axis in (0, 1)}
 
 
 def _chunks(array: da.Array, keep: da.Array) -> list[tuple[Any, Any]]:
@@ -182,7 +188,7 @@ def _fit(surveys: list[str], settings: str) -> _Fitted:
     if len({_native.fit([survey], settings)[0] for survey in surveys}) > 1:
         raise ValueError("the images are of several depths; give a range")
     fitted = _native.fit(surveys, settings)
-    return None if _inputs.DEPTHS[fitted[0]] == np.uint8 else fitted
+    return fitted if extractor(settings, fitted[1]).needs_range(fitted[0]) else None
 
 
 def _moments(how: Any, chunk: NDArray[Any], keep: NDArray[Any]) -> list[float]:

@@ -12,9 +12,11 @@ const UTF8: u32 = 16;
 
 const CELL_CLASS: u8 = 1;
 const CHAR_CLASS: u8 = 4;
+const SPARSE_CLASS: u8 = 5;
+const OPAQUE_CLASS: u8 = 17;
 const COMPLEX_FLAG: u32 = 0x800;
 
-/// The real matrices and the lists of text. Structures, sparse matrices and so on are left out.
+/// Every variable, with the values of real matrices and of lists.
 pub(super) fn read(mut file: impl Read) -> Result<Vec<Matrix>, Problem> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(Problem::Read)?;
@@ -103,21 +105,44 @@ impl<'a> Elements<'a> {
         }
         let flags = *self.numbers()?.first().ok_or_else(cut_short)? as u32;
         let class = flags as u8;
-        let is_read = matches!(class, CHAR_CLASS | 6..=15) || (class == CELL_CLASS && is_top);
-        if !is_read || flags & COMPLEX_FLAG != 0 {
+        // Strings, categoricals and tables are opaque, and state no size.
+        let sizes = if class == OPAQUE_CLASS { vec![1.0] } else { self.numbers()? };
+        let name = String::from_utf8_lossy(self.next()?.1).into_owned();
+        let Some((&rows, rest)) = sizes.split_first() else { return Err(cut_short()) };
+        let (rows, columns) = (rows as usize, rest.iter().product::<f64>() as usize);
+        if rows == 0 || columns == 0 {
             return Ok(None);
         }
-        let [rows @ (1.0..), columns @ (1.0..)] = self.numbers()?[..] else { return Ok(None) };
-        let (rows, columns) = (rows as usize, columns as usize);
-        check_table(rows, columns)?;
-        let name = String::from_utf8_lossy(self.next()?.1).into_owned();
-        if class == CELL_CLASS {
-            let texts = self.cells(rows * columns)?.filter(|_| rows.min(columns) == 1);
-            return Ok(texts.map(|texts| Matrix::of_texts(name, texts)));
+        let unread = |form| {
+            Ok(Some(Matrix {
+                name: name.clone(),
+                rows,
+                columns,
+                unread: Some(form),
+                ..Matrix::default()
+            }))
+        };
+        match class {
+            SPARSE_CLASS => return unread("a sparse matrix"),
+            _ if flags & COMPLEX_FLAG != 0 => return unread("complex"),
+            _ if rest.len() > 1 => return unread("an array of more than two dimensions"),
+            CHAR_CLASS | 6..=15 => check_table(rows, columns)?,
+            CELL_CLASS if is_top && rows.min(columns) == 1 => {
+                check_table(rows, columns)?;
+                let Some(texts) = self.cells(rows * columns)? else {
+                    return unread("a cell array of arrays");
+                };
+                return Ok(Some(Matrix::of_texts(name, texts)));
+            }
+            _ => return unread("a structure, an object or a grid of cells"),
         }
         let by_column = self.numbers()?;
         if by_column.len() != rows * columns {
-            return if class == CHAR_CLASS { Ok(None) } else { Err(cut_short()) };
+            return if class == CHAR_CLASS {
+                unread("text of mixed widths")
+            } else {
+                Err(cut_short())
+            };
         }
         let values = transposed(&by_column, rows);
         if class == CHAR_CLASS {
@@ -128,16 +153,23 @@ impl<'a> Elements<'a> {
             return Ok(Some(Matrix::of_texts(name, lines.collect())));
         }
         // MATLAB keeps its own state in a variable without a name.
-        Ok((!name.is_empty()).then_some(Matrix { name, rows, columns, values, texts: Vec::new() }))
+        Ok((!name.is_empty() || !is_top).then_some(Matrix {
+            name,
+            rows,
+            columns,
+            values,
+            ..Matrix::default()
+        }))
     }
 
-    /// The text in each cell, if each has one line of it.
+    /// Each cell as text, if each has one line of it or one number.
     fn cells(&mut self, count: usize) -> Result<Option<Vec<String>>, Problem> {
         let mut texts = Vec::new();
         for _ in 0..count {
             let data = self.next()?.1;
             match self.within(data).variable(false)? {
                 Some(cell) if cell.texts.len() == 1 => texts.extend(cell.texts),
+                Some(cell) if cell.values.len() == 1 => texts.push(cell.values[0].to_string()),
                 _ => return Ok(None),
             }
         }

@@ -1,6 +1,7 @@
 use crate::table::transposed;
 
 /// A variable of a NumPy or MATLAB file.
+#[derive(Default)]
 pub(crate) struct Matrix {
     pub name: String,
     pub rows: usize,
@@ -9,11 +10,13 @@ pub(crate) struct Matrix {
     pub values: Vec<f64>,
     /// In place of values, for a list of text.
     pub texts: Vec<String>,
+    /// What it is, if it is in a form that is not read.
+    pub unread: Option<&'static str>,
 }
 
 impl Matrix {
     pub(crate) fn of_texts(name: String, texts: Vec<String>) -> Self {
-        Self { name, rows: texts.len(), columns: 1, values: Vec::new(), texts }
+        Self { name, rows: texts.len(), columns: 1, texts, ..Self::default() }
     }
 
     pub(crate) fn len(&self) -> usize {

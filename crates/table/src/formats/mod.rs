@@ -10,6 +10,7 @@ pub(crate) use matrix::Matrix;
 
 use crate::row::Row;
 use chromarank_file::{Problem, contained, refuse};
+use flate2::read::MultiGzDecoder;
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -38,8 +39,10 @@ pub(crate) fn open(path: &Path, sheet: Option<&str>) -> Result<Stored, Problem> 
         refuse!("HDF5 and MATLAB 7.3 files are not read; use `save -v7`, or export CSV");
     } else if is(b"\xd0\xcf\x11\xe0") {
         refuse!("old or encrypted Excel files are not read; save it as plain xlsx or CSV");
-    } else if is(b"\x1f\x8b") || is(b"PAR1") {
-        refuse!("gzip and Parquet files are not read; unpack it, or export CSV");
+    } else if is(b"PAR1") {
+        refuse!("Parquet files are not read; export CSV");
+    } else if is(b"\x1f\x8b") {
+        Rows::Text(Box::new(text::Reader::new(MultiGzDecoder::new(whole(file)))?))
     } else {
         Rows::Text(Box::new(text::Reader::new(whole(file))?))
     };
@@ -63,6 +66,17 @@ impl Rows {
                 return Ok(row);
             }
         }
+    }
+
+    pub(crate) fn last_comment(&mut self) -> Option<Row> {
+        match self {
+            Self::Text(reader) => reader.last_comment.take(),
+            Self::Worksheet(_) => None,
+        }
+    }
+
+    pub(crate) fn encoding(&self) -> Option<&'static str> {
+        if let Self::Text(reader) = self { reader.encoding } else { None }
     }
 
     pub(crate) fn delimiter(&self) -> Option<u8> {

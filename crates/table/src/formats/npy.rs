@@ -52,7 +52,7 @@ pub(super) fn read(bytes: impl Read) -> Result<Matrix, Problem> {
     if order == Order::Fortran {
         values = transposed(&values, rows);
     }
-    Ok(Matrix { name: String::new(), rows, columns, values, texts: Vec::new() })
+    Ok(Matrix { rows, columns, values, ..Matrix::default() })
 }
 
 /// Grows with the data that is there, not with what the header claims.

@@ -1,6 +1,6 @@
 use crate::limits::check_table;
 use crate::row::Row;
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 use chromarank_file::{Problem, Result, refuse};
 use std::fs::File;
 use std::io::{BufReader, Seek};
@@ -52,7 +52,34 @@ fn rows(book: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Vec<Row>, Proble
         (row.len()..column).for_each(|_| row.cells.push_field(b""));
         row.cells.push_field(text.as_bytes());
     }
+    drop(cells);
+    let mut filled = 0usize;
+    for merged in book.merge_cells_by_sheet_name(name).map_err(Problem::damaged)? {
+        filled = filled.saturating_add(fill(&mut rows, merged));
+        check_table(filled, 1)?;
+    }
     Ok(rows)
+}
+
+/// Gives every cell of a merged range the value that only its first stores, and returns the number
+/// of cells rewritten. A title that is merged across the table stays a title.
+fn fill(rows: &mut [Row], Dimensions { start, end }: Dimensions) -> usize {
+    let [top, bottom] = [start.0, end.0].map(|row| u64::from(row) + 1);
+    let columns = start.1 as usize..(end.1 as usize + 1).min(MAX_COLUMNS);
+    let (first, mut cells) = (rows.partition_point(|row| row.number < top), 0);
+    // Nothing above a title or a band of headings reaches as far as it does.
+    let is_title =
+        columns.len() > 1 && rows[..first].iter().rev().take(9).all(|row| row.len() < columns.end);
+    let Some(corner) = rows.get(first).filter(|row| row.number == top && !is_title) else {
+        return 0;
+    };
+    let value = corner.cell(columns.start).to_vec();
+    for row in rows[first..].iter_mut().take_while(|row| row.number <= bottom) {
+        let cell = |at| if columns.contains(&at) { &value[..] } else { row.cell(at) };
+        row.cells = (0..row.len().max(columns.end)).map(cell).collect();
+        cells += row.len();
+    }
+    cells
 }
 
 fn text(value: &DataRef) -> String {

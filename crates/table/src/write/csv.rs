@@ -1,5 +1,5 @@
 use crate::formula::needs_escape;
-use csv::{ByteRecord, QuoteStyle, WriterBuilder};
+use csv::{QuoteStyle, WriterBuilder};
 
 /// Rows of CSV, built in memory so that worker threads can format them.
 ///
@@ -11,7 +11,7 @@ use csv::{ByteRecord, QuoteStyle, WriterBuilder};
 #[derive(Clone, Debug, Default)]
 pub struct CsvRows {
     bytes: Vec<u8>,
-    row: ByteRecord,
+    in_row: bool,
 }
 
 impl CsvRows {
@@ -20,7 +20,19 @@ impl CsvRows {
     pub fn text(&mut self, text: impl AsRef<str>) -> &mut Self {
         let text = text.as_ref();
         let escape = if needs_escape(text) { "'" } else { "" };
-        self.row.push_field([escape, text].concat().as_bytes());
+        self.cell("");
+        if !text.is_empty() {
+            // Many spreadsheets also split at semicolons or tabs, which could bare a formula.
+            let style =
+                if text.contains([';', '\t']) { QuoteStyle::Always } else { QuoteStyle::Necessary };
+            let mut writer = WriterBuilder::new()
+                .quote_style(style)
+                .buffer_capacity(256)
+                .from_writer(&mut self.bytes);
+            writer.write_record([[escape, text].concat()]).expect("memory takes any bytes");
+            drop(writer);
+            self.bytes.pop();
+        }
         self
     }
 
@@ -29,7 +41,7 @@ impl CsvRows {
         let mut buffer = zmij::Buffer::new();
         for value in values {
             let digits = buffer.format(value);
-            self.row.push_field(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());
+            self.cell(digits.strip_suffix(".0").unwrap_or(digits));
         }
         self
     }
@@ -37,22 +49,23 @@ impl CsvRows {
     /// Adds a cell for each value.
     pub fn integers(&mut self, values: impl IntoIterator<Item = u64>) -> &mut Self {
         let mut buffer = itoa::Buffer::new();
-        values.into_iter().for_each(|value| self.row.push_field(buffer.format(value).as_bytes()));
+        values.into_iter().for_each(|value| self.cell(buffer.format(value)));
         self
     }
 
     /// Ends the row; the next cell starts another.
     pub fn end_row(&mut self) -> &mut Self {
-        // Many spreadsheets also split at semicolons or tabs, which could bare a formula.
-        let may_split = memchr::memchr2(b';', b'\t', self.row.as_slice()).is_some();
-        let mut writer = WriterBuilder::new()
-            .quote_style(if may_split { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary })
-            .buffer_capacity(2 * (self.row.as_slice().len() + 2 * self.row.len() + 2))
-            .from_writer(&mut self.bytes);
-        writer.write_byte_record(&self.row).expect("memory takes any bytes");
-        drop(writer);
-        self.row.clear();
+        self.bytes.push(b'\n');
+        self.in_row = false;
         self
+    }
+
+    /// Numbers never need quotes, and passing them through the CSV writer costs `features` a tenth.
+    fn cell(&mut self, digits: &str) {
+        if std::mem::replace(&mut self.in_row, true) {
+            self.bytes.push(b',');
+        }
+        self.bytes.extend_from_slice(digits.as_bytes());
     }
 }
 

@@ -69,6 +69,8 @@ pub(super) fn classify(
         let plan = Plan {
             options: Options {
                 texture: Settings { invariance, ..Settings::default() },
+                // The paper splits pictures at random.
+                split_copies: true,
                 seed: SEED,
                 ..Options::default()
             },

@@ -41,8 +41,28 @@ pub(crate) fn matlab_texts(name: &str, texts: &[&str]) -> Vec<u8> {
     [words([15, coded.len()]), coded].concat()
 }
 
+/// A cell array of rows of numbers, to append likewise.
+pub(crate) fn matlab_cells(name: &str, rows: &[&[f64]]) -> Vec<u8> {
+    let cell = |row: &&[f64]| variable("", 6, [1, row.len()], element(9, &doubles(row)));
+    variable(name, 1, [1, rows.len()], rows.iter().flat_map(cell).collect())
+}
+
+pub(crate) fn matlab_sparse(name: &str, size: [usize; 2]) -> Vec<u8> {
+    variable(name, 5, size, Vec::new())
+}
+
 /// Named worksheets, each given as lines of cells between commas. A quote keeps a number as text.
 pub(crate) fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
+    workbook(sheets, "")
+}
+
+/// One worksheet, in which ranges such as `A2:A3` are merged.
+pub(crate) fn merged_xlsx(text: &str, ranges: &[&str]) -> Vec<u8> {
+    let ranges: String = ranges.iter().map(|it| format!(r#"<mergeCell ref="{it}"/>"#)).collect();
+    workbook(&[("S", text)], &format!("<mergeCells>{ranges}</mergeCells>"))
+}
+
+fn workbook(sheets: &[(&str, &str)], more: &str) -> Vec<u8> {
     const RELATION: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, xml: String| {
@@ -58,7 +78,7 @@ pub(crate) fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
         list += &format!(r#"<sheet name="{name}" r:id="{name}"/>"#);
         links += &link(name, "worksheet", &format!("worksheets/{name}.xml"));
         let rows: String = text.lines().zip(1..).map(|(line, row)| xlsx_row(line, row)).collect();
-        let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+        let sheet = format!("<worksheet><sheetData>{rows}</sheetData>{more}</worksheet>");
         add(&format!("xl/worksheets/{name}.xml"), sheet);
     }
     let book = link("book", "officeDocument", "xl/workbook.xml");

@@ -1,0 +1,38 @@
+//! What was read, as a few lines of text.
+
+use chromarank::Account;
+
+/// Past this many items, a line only counts the rest.
+const LISTED: usize = 8;
+
+fn listing(items: &[String]) -> String {
+    match items.len().checked_sub(LISTED) {
+        Some(more @ 1..) => format!("{}; and {more} more", items[..LISTED].join("; ")),
+        _ => items.join("; "),
+    }
+}
+
+pub(crate) fn text(account: &Account) -> String {
+    let Account { samples, classes, grouped_by, copies, set_aside, .. } = account;
+    let read = match (account.features, account.bands) {
+        (Some(features), _) => format!("{samples} samples of {features} feature(s)"),
+        (None, bands) => format!("{samples} image(s) of {} band(s)", bands.unwrap_or(0)),
+    };
+    let label = account.label.as_deref().unwrap_or("the label mask");
+    let groups = account
+        .groups
+        .map_or("none".into(), |groups| format!("{groups}, from {}", grouped_by.join(" and ")));
+    let mut text =
+        format!("read {read}\n  label: {classes} class(es), from {label}\n  groups: {groups}");
+    if let Some(first) = copies.first() {
+        let (images, sets) = (copies.concat().len(), copies.len());
+        text += &format!(
+            "\n  near copies: {images} images in {sets} set(s), such as {} and {}",
+            first[0], first[1]
+        );
+    }
+    for (title, items) in [("set aside", set_aside), ("notes", &account.notes)] {
+        text.extend(items.first().map(|_| format!("\n  {title}: {}", listing(items))));
+    }
+    text
+}
