@@ -5,15 +5,16 @@ use crate::{Depth, Image, Range, with_samples};
 /// Rows of nines such as -9999 and -999.9, the limits of integer types, and huge numbers.
 pub(crate) fn is_sentinel(value: f64) -> bool {
     let size = value.abs();
-    let is_nines = || {
-        let below = 10f64.powf(size.log10().ceil()) - size;
-        [1.0, 0.1, 0.01].iter().any(|step| (below - step).abs() < 0.002)
-            || below == 0.0 && size >= 1e6
-    };
-    let is_limit = || {
-        [15, 16, 31, 32].iter().any(|&bits| (0.0..=1.0).contains(&((1u64 << bits) as f64 - size)))
-    };
-    size >= 999.0 && (size >= 1e20 || value == -8888.0 || is_limit() || is_nines())
+    let is_nines =
+        |round: f64| [1.0, 0.1, 0.01].iter().any(|step| (round - size - step).abs() < 0.002);
+    let is_just_under = |limit: f64| (0.0..=1.0).contains(&(limit - size));
+    // From ten million, a 32-bit float rounds the nines up.
+    size >= 1e20
+        || value == -8888.0
+        || [1e3, 1e4, 1e5, 1e6].into_iter().any(is_nines)
+        || [32768.0, 65536.0, 2147483648.0, 4294967296.0, 1e7, 1e8, 1e9, 1e10]
+            .into_iter()
+            .any(is_just_under)
 }
 
 impl Range {
@@ -35,14 +36,15 @@ impl Image<'_> {
     ///
     /// In 16-bit samples they stay, and count as white, since saturation gives the same value.
     pub fn without_fill(self, range: Range) -> (Self, Option<f64>) {
-        fn find<T: Copy + Into<f64>>(
+        fn find<T: Copy + PartialOrd + Into<f64>>(
             values: &[T],
             bands: usize,
             range: Range,
+            [low, high]: [T; 2],
         ) -> Option<(f64, Vec<bool>)> {
-            let ([low, high], is_fill) = (range.near(), |value: &T| range.is_fill((*value).into()));
-            // Without an early exit, this first look is vectorised.
-            let is_far = |any, &value: &T| any | (value.into() < low) | (value.into() > high);
+            let is_fill = |value: &T| range.is_fill((*value).into());
+            // In the samples' own type and without an early exit, this first look is vectorised.
+            let is_far = |any, &value: &T| any | (value < low) | (value > high);
             let mut chunks = values.chunks(1024).filter(|chunk| chunk.iter().fold(false, is_far));
             let first = *chunks.find_map(|chunk| chunk.iter().find(|value| is_fill(value)))?;
             Some((
@@ -53,7 +55,9 @@ impl Image<'_> {
         if self.depth() == Depth::U8 {
             return (self, None);
         }
-        match with_samples!(self.samples(), values => find(values, self.bands(), range)) {
+        let (bands, near) = (self.bands(), range.near());
+        match with_samples!(self.samples(), all => find(all, bands, range, near.map(|end| end as _)))
+        {
             Some((value, _)) if self.depth() == Depth::U16 => (self, Some(value)),
             Some((value, mask)) => (self.masked(mask).expect("one flag a pixel"), Some(value)),
             None => (self, None),
