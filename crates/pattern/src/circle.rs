@@ -64,6 +64,7 @@ pub(crate) fn taps(points: usize, radius: f64) -> Vec<[Tap; 4]> {
 pub(crate) struct Buffers {
     floats: AnyPlanes,
     differences: AnyPlanes,
+    relations: [Vec<u8>; 8],
     eight: Vec<u16>,
 }
 
@@ -84,19 +85,17 @@ pub(crate) fn codes<T: Lane>(
     kernel: &Kernel<T>,
     points: &[[Tap; 4]],
     buffers: &mut Buffers,
-    relations: &mut [Vec<u8>; 8],
     codes: &mut [u32],
 ) {
     // A byte times a weight needs 24 bits.
     let in_floats = if size_of::<T>() == 1 { codes_in::<T, f32> } else { codes_in::<T, f64> };
-    in_floats(kernel, points, buffers, relations, codes);
+    in_floats(kernel, points, buffers, codes);
 }
 
 fn codes_in<T: Lane, F: Float>(
     kernel: &Kernel<T>,
     points: &[[Tap; 4]],
     buffers: &mut Buffers,
-    relations: &mut [Vec<u8>; 8],
     codes: &mut [u32],
 ) {
     let Kernel { level, rule, planes, start, .. } = *kernel;
@@ -110,11 +109,11 @@ fn codes_in<T: Lane, F: Float>(
         differences.reshape(codes.len(), 1, planes.bands());
         codes.fill(0);
         for (group, points) in points.chunks(8).enumerate() {
-            for (taps, relations) in points.iter().zip(relations.iter_mut()) {
+            for (taps, relations) in points.iter().zip(&mut buffers.relations) {
                 let relations = sized(relations, codes.len());
                 relate(kernel, taps, start + run * RUN, floats, differences, relations);
             }
-            let sides = relations.each_ref().map(|row| Side::CentreSecond(row));
+            let sides = buffers.relations.each_ref().map(|row| Side::CentreSecond(row));
             let eight = sized(&mut buffers.eight, codes.len());
             pack(level, rule, &sides[..points.len()], eight);
             let weight = u32::from(rule.base()).pow(8 * group as u32);

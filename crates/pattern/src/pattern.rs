@@ -140,13 +140,7 @@ impl Pattern {
             square::codes(&kernel, self.reach, &mut scratch.relations, codes);
         } else {
             let codes = sized(&mut scratch.codes, run.padded_len());
-            circle::codes(
-                &kernel,
-                &self.circle,
-                &mut scratch.circle,
-                &mut scratch.relations,
-                codes,
-            );
+            circle::codes(&kernel, &self.circle, &mut scratch.circle, codes);
         }
     }
 

@@ -6,7 +6,6 @@ mod descriptor;
 mod encoder;
 mod error;
 mod extractor;
-mod features;
 mod patterns;
 mod products;
 mod recipe;

@@ -24,11 +24,7 @@ fn main() -> ExitCode {
         Task::Reproduce(args) => args.run(),
         Task::Bench(args) => args.run(),
     };
-    outcome.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }

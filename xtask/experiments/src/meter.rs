@@ -29,11 +29,8 @@ pub(crate) fn peak_memory<T>(work: impl FnOnce() -> T) -> (T, String) {
     let peak = status.lines().find_map(|line| {
         line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok()
     });
-    (
-        result,
-        peak.filter(|_| was_reset)
-            .map_or("not measured".into(), |kib| format!("{} MB", kib * 1024 / 1_000_000)),
-    )
+    let peak = peak.filter(|_| was_reset).map(|kib| format!("{} MB", kib * 1024 / 1_000_000));
+    (result, peak.unwrap_or("not measured".into()))
 }
 
 pub(crate) fn machine() -> String {

@@ -5,20 +5,17 @@ use crate::meter::{best, peak_memory};
 use anyhow::{Result, ensure};
 use chromarank::io::{ImageWriter, Output, PixelFormat, png_bytes};
 use chromarank::texture::synthetic::Material;
-use chromarank::{Data, Options, Picture};
+use chromarank::{Data, Layer, MapOptions, Options, Picture};
 use rayon::prelude::*;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// The seconds that the command line takes, in a process of its own, on one thread.
-pub(super) fn command(words: &str, paths: &[&dyn AsRef<OsStr>]) -> Result<f64> {
+pub(super) fn command(words: &str, paths: &[&Path]) -> Result<f64> {
     let mut paths = paths.iter();
-    let word = |word: &str| {
-        if word == "{}" {
-            paths.next().map_or(word.into(), |path| path.as_ref().into())
-        } else {
-            OsString::from(word)
-        }
+    let word = |word: &str| match word {
+        "{}" => paths.next().expect("one path for each {}").into(),
+        _ => OsString::from(word),
     };
     let words: Vec<_> = words.split(' ').map(word).collect();
     best(1, || {
@@ -70,38 +67,27 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
             "scikit-image grey LBP, pandas",
             peers["features"],
         );
-        for (work, words) in [
-            ("`features` of Outex-13, the recipe, to CSV", "features {}"),
-            ("`evaluate` Outex-13 with no options", "evaluate {}"),
-        ] {
-            alone.row([work.into(), duration(command(words, &[&outex])?)]);
+        let one = outex.join("c001/c001_001.png");
+        let jobs: [(_, _, &[&Path]); 5] = [
+            ("`features` of Outex-13, the recipe, to CSV", "features {}", &[&outex]),
+            ("`evaluate` Outex-13 with no options", "evaluate {}", &[&outex]),
+            ("`train` on its 1,360 images", "train {} -o {}", &[&outex, &model]),
+            ("`predict` them", "predict {} {}", &[&model, &outex]),
+            ("`predict` one", "predict {} {}", &[&model, &one]),
+        ];
+        for (work, words, paths) in jobs {
+            alone.row([work.into(), duration(command(words, paths)?)]);
         }
-        alone.row([
-            "`train` on its 1,360 images".into(),
-            duration(command("train {} -o {}", &[&outex, &model])?),
-        ]);
-        alone
-            .row(["`predict` them".into(), duration(command("predict {} {}", &[&model, &outex])?)]);
-        alone.row([
-            "`predict` one".into(),
-            duration(command("predict {} {}", &[&model, &outex.join("c001/c001_001.png")])?),
-        ]);
         write_scene(&scene, 4096)?;
+        let map = |stride: usize| {
+            let words = format!("map {{}} {{}} --stride {stride} -o {{}}");
+            command(&words, &[&model, &scene, &file("overlay.tif")])
+        };
         let theirs = bench.peer("commands", &[&"scene", &scene])?["fastlbp"];
-        let ours =
-            command("map {} {} --stride 128 -o {}", &[&model, &scene, &file("overlay.tif")])?;
-        races.race(
-            "`map` of 4096 x 4096, 68 classes, stride 128, with the overlay",
-            ours,
-            "fastlbp, patch features only",
-            theirs,
-        );
+        let work = "`map` of 4096 x 4096, 68 classes, stride 128, with the overlay";
+        races.race(work, map(128)?, "fastlbp, patch features only", theirs);
         for stride in [64, 32] {
-            let seconds = command(
-                &format!("map {{}} {{}} --stride {stride} -o {{}}"),
-                &[&model, &scene, &file("overlay.tif")],
-            )?;
-            alone.row([format!("that `map` at stride {stride}"), duration(seconds)]);
+            alone.row([format!("that `map` at stride {stride}"), duration(map(stride)?)]);
         }
     }
     if let Some(genes) = bench.data("tables/golub.csv") {
@@ -163,14 +149,10 @@ pub(super) fn scale(bench: &Bench) -> Result<Vec<Table>> {
         Ok(chromarank::Description::default().run(&huge, &(), |_| Ok(()), |row| row)?)
     })?;
     measure("`map` of it, window and stride 64, with the overlay", &|| {
-        let overlay = (
-            chromarank::Layer::Overlay,
-            Output::create(bench.work.join("huge-overlay.tif"), None::<&str>)?,
-        );
-        Ok(model
-            .map(&huge[0], chromarank::MapOptions { stride: Some(64), ..Default::default() }, &())?
-            .write(vec![overlay], &())
-            .map(drop)?)
+        let output = Output::create(bench.work.join("huge-overlay.tif"), None::<&str>)?;
+        let map =
+            model.map(&huge[0], MapOptions { stride: Some(64), ..Default::default() }, &())?;
+        Ok(map.write(vec![(Layer::Overlay, output)], &()).map(drop)?)
     })?;
     for count in [2_000, 20_000] {
         measure(&format!("`predict` {count} images of 64 x 64"), &|| {

@@ -9,10 +9,8 @@ use chromarank::texture::{Descriptor, Extractor, Invariance, Settings};
 use chromarank_pattern::{BinMap, Histogram};
 
 fn time(settings: &Settings, images: &[Image], threads: usize) -> Result<f64> {
-    let extractor = Extractor::new(
-        &Settings { range: Some(Range::of(images[0].depth())), ..settings.clone() },
-        images[0].bands(),
-    )?;
+    let range = Some(Range::of(images[0].depth()));
+    let extractor = Extractor::new(&Settings { range, ..settings.clone() }, images[0].bands())?;
     best(threads, || {
         images.iter().try_for_each(|image| {
             extractor.features(image).map(|features| _ = std::hint::black_box(features))
@@ -31,15 +29,13 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
         "Histograms of a 2048 x 2048 photograph, tiled from scikit-image's sample pictures, on one thread. \
          Squares are at radii 1 and 2. The peers are given the grey image ready-made.",
     );
-    races.race("`pots-rgb`", whole, "scikit-image, grey LBP", peers["skimage"]);
-    races.race("`pots-rgb`", whole, "OpenCV LBPH, grey", peers["opencv"]);
-    races.race(
-        "`pots-rgb`, as 128 x 128 tiles",
-        tiled,
-        "scikit-image, grey LBP",
-        peers["skimage tiles"],
-    );
-    races.race("`pots-rgb`, as 128 x 128 tiles", tiled, "OpenCV LBPH, grey", peers["opencv tiles"]);
+    for (work, ours, skimage, opencv) in [
+        ("`pots-rgb`", whole, "skimage", "opencv"),
+        ("`pots-rgb`, as 128 x 128 tiles", tiled, "skimage tiles", "opencv tiles"),
+    ] {
+        races.race(work, ours, "scikit-image, grey LBP", peers[skimage]);
+        races.race(work, ours, "OpenCV LBPH, grey", peers[opencv]);
+    }
     let grey = [photo[0].to_grey()];
     for (points, radius) in [(8, 1.0), (16, 2.0), (24, 3.0)] {
         let circle = Settings {
@@ -74,19 +70,12 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
     let mask: Vec<_> = (0..photo[0].bounds().area()).map(|pixel| pixel % 256 >= 51).collect();
     let masked = [photo[0].view().masked(mask)?];
     for descriptor in Descriptor::all() {
-        let inputs = [&photo[..], &tiles, &masked, &deeper[0], &deeper[1], &deeper[2]];
-        let speed_up = |images: &[Image]| {
-            Ok(ratio(
-                time(&descriptor.into(), images, 1)?,
-                peers[if images.len() > 1 { "skimage tiles" } else { "skimage" }],
-            ))
-        };
-        all.row(
-            [Ok(format!("`{descriptor}`"))]
-                .into_iter()
-                .chain(inputs.map(speed_up))
-                .collect::<Result<Vec<_>>>()?,
-        );
+        let mut row = vec![format!("`{descriptor}`")];
+        for images in [&photo[..], &tiles, &masked, &deeper[0], &deeper[1], &deeper[2]] {
+            let theirs = peers[if images.len() > 1 { "skimage tiles" } else { "skimage" }];
+            row.push(ratio(time(&descriptor.into(), images, 1)?, theirs));
+        }
+        all.row(row);
     }
     Ok(vec![races, all, limits(&pots, &photo, whole)?])
 }
@@ -94,10 +83,8 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
 fn limits(pots: &Settings, photo: &[Image; 1], whole: f64) -> Result<Table> {
     let mut keys = Vec::new();
     for &radius in &pots.radii {
-        let codes = Extractor::new(&Settings { radii: vec![radius], ..pots.clone() }, 3)?
-            .codes(&photo[0])?
-            .codes;
-        keys.extend(codes.into_iter().map(|code| code as u16));
+        let extractor = Extractor::new(&Settings { radii: vec![radius], ..pots.clone() }, 3)?;
+        keys.extend(extractor.codes(&photo[0])?.codes.into_iter().map(|code| code as u16));
     }
     let counting = best(1, || {
         let (mut histogram, bins, mut counts) =

@@ -77,10 +77,8 @@ fn write_images(folder: &Path, count: usize) -> Result<()> {
     for (material, seed) in Material::VARIANTS.iter().cycle().zip(0..count as u64) {
         let class = folder.join(material.to_string());
         std::fs::create_dir_all(&class)?;
-        std::fs::write(
-            class.join(format!("{seed}.png")),
-            png_bytes(&material.picture(96, 96, seed))?,
-        )?;
+        let png = png_bytes(&material.picture(96, 96, seed))?;
+        std::fs::write(class.join(format!("{seed}.png")), png)?;
     }
     Ok(())
 }

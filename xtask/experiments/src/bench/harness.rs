@@ -6,6 +6,14 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 use xtask::{Venv, capture, root, target};
 
+const THREAD_LIMITS: [&str; 5] = [
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+    "POLARS_MAX_THREADS",
+];
+
 pub(super) struct Bench {
     pub(super) venv: Venv,
     /// A folder for generated inputs.
@@ -50,19 +58,8 @@ impl Bench {
         script: &str,
         arguments: &[&dyn AsRef<OsStr>],
     ) -> Result<BTreeMap<String, f64>> {
-        python
-            .arg(root().join(format!("benches/peers/{script}.py")))
-            .args(arguments.iter().map(|argument| argument.as_ref()));
-        python.envs(
-            [
-                "OMP_NUM_THREADS",
-                "OPENBLAS_NUM_THREADS",
-                "MKL_NUM_THREADS",
-                "RAYON_NUM_THREADS",
-                "POLARS_MAX_THREADS",
-            ]
-            .map(|name| (name, "1")),
-        );
+        python.arg(root().join(format!("benches/peers/{script}.py"))).args(arguments);
+        python.envs(THREAD_LIMITS.map(|name| (name, "1")));
         // These would hold a peer's BLAS to an older CPU's kernels.
         python.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
         Ok(serde_json::from_str(capture(&mut python)?.lines().last().unwrap_or_default())?)
@@ -81,25 +78,19 @@ pub(super) fn duration(seconds: f64) -> String {
 
 /// How many times faster we are.
 pub(super) fn ratio(ours: f64, theirs: f64) -> String {
-    format!(
-        "{:.*}x",
-        usize::from(theirs / ours < 20.0) + usize::from(theirs / ours < 2.0),
-        theirs / ours
-    )
+    let ratio = theirs / ours;
+    format!("{ratio:.*}x", usize::from(ratio < 20.0) + usize::from(ratio < 2.0))
 }
 
 /// Figures under a caption that says how they were got.
 pub(super) struct Table {
-    caption: String,
+    caption: &'static str,
     rows: Vec<Vec<String>>,
 }
 
 impl Table {
-    pub(super) fn new(caption: impl Into<String>, header: &[&str]) -> Self {
-        Self {
-            caption: caption.into(),
-            rows: vec![header.iter().map(|name| name.to_string()).collect()],
-        }
+    pub(super) fn new(caption: &'static str, header: &[&str]) -> Self {
+        Self { caption, rows: vec![header.iter().map(|name| name.to_string()).collect()] }
     }
 
     pub(super) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
@@ -108,11 +99,8 @@ impl Table {
 
     /// A row of a name and shares.
     pub(super) fn percentages(&mut self, name: &str, shares: impl IntoIterator<Item = f64>) {
-        self.row(
-            [name.into()]
-                .into_iter()
-                .chain(shares.into_iter().map(|share| format!("{:.1}", 100.0 * share))),
-        );
+        let percentages = shares.into_iter().map(|share| format!("{:.1}", 100.0 * share));
+        self.row(std::iter::once(name.into()).chain(percentages));
     }
 
     /// A row of the work, our time, the peer, its time, and the ratio.
@@ -121,7 +109,7 @@ impl Table {
     }
 
     /// A table for [`Self::race`].
-    pub(super) fn of_races(caption: impl Into<String>) -> Self {
+    pub(super) fn of_races(caption: &'static str) -> Self {
         Self::new(caption, &["Work", "chromarank", "Peer", "Its time", "Speed-up"])
     }
 

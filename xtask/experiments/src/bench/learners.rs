@@ -13,12 +13,9 @@ const TABLES: [&str; 8] = ["colon", "glioma", "golub", "khan", "orl", "shipp", "
 
 fn table(bench: &Bench, name: &str) -> Result<Option<Dataset<'static>>> {
     let Some(path) = bench.data(&format!("tables/{name}.csv")) else { return Ok(None) };
-    let io::Table { columns, labels, values, .. } =
-        io::Table::read(path, &TableOptions::default())?;
-    Ok(Some(Dataset::new(
-        Samples::new(values, columns.len())?,
-        Labels::new(labels.context("the table has no labels")?),
-    )?))
+    let table = io::Table::read(path, &TableOptions::default())?;
+    let labels = Labels::new(table.labels.context("the table has no labels")?);
+    Ok(Some(Dataset::new(Samples::new(table.values, table.columns.len())?, labels)?))
 }
 
 /// Hands the rows and a request to the peer script.
@@ -95,12 +92,8 @@ pub(super) fn speed(bench: &Bench) -> Result<Vec<Table>> {
     let magnitudes: Vec<_> = noise.samples().values().iter().map(|value| value.abs()).collect();
     let histograms = Dataset::new(Samples::new(magnitudes, 1668)?, noise.labels().clone())?;
     let ours = best(1, || anyhow::Ok(chromarank_baselines::l1_distances(histograms.samples())))?;
-    races.race(
-        "all-pairs L1, 2400 x 1668, no negative values",
-        ours,
-        "faiss",
-        ask(bench, &histograms, json!({"task": "l1"}))?,
-    );
+    let theirs = ask(bench, &histograms, json!({"task": "l1"}))?;
+    races.race("all-pairs L1, 2400 x 1668, no negative values", ours, "faiss", theirs);
 
     let mut growth = Table::new(
         "A tuned `conic` fit of 500 columns and 4 classes on one thread, as the rows grow.",

@@ -21,14 +21,14 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
     let peer = |arguments: &[&dyn AsRef<std::ffi::OsStr>]| {
         bench.peer_in(std::process::Command::new(&python), "network", arguments)
     };
+    let list = bench.work.join("paths.txt");
     let mut scores = Table::new(
         "Accuracy in % of DINOv2-small's embeddings (class token and mean patch token, at 224 pixels) on the halves of the recipe's table.",
         &["Data", "With `conic`", "With `svm`"],
     );
     for (title, folder, groups) in SETS {
         let Some(set) = Set::open(bench, folder, groups)? else { continue };
-        let (list, embeddings) =
-            (bench.work.join("paths.txt"), bench.work.join(format!("dinov2-{folder}.npy")));
+        let embeddings = bench.work.join(format!("dinov2-{folder}.npy"));
         if !embeddings.exists() {
             std::fs::write(&list, set.paths.join("\n"))?;
             peer(&[&list, &embeddings])?;
@@ -52,11 +52,7 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
         Set::open(bench, "outex13", None)?.zip(bench.data("textures/outex13"))
     {
         build()?;
-        let (manifest, model, list) = (
-            bench.work.join("half.csv"),
-            bench.work.join("half.model"),
-            bench.work.join("paths.txt"),
-        );
+        let (manifest, model) = (bench.work.join("half.csv"), bench.work.join("half.model"));
         let mut rows = io::CsvRows::default();
         rows.text("path").text("label").end_row();
         set.halves[0].test().iter().for_each(|&row| {
@@ -66,12 +62,8 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
         command("train {} -o {}", &[&manifest, &model])?;
         std::fs::write(&list, set.paths[..32].join("\n"))?;
         let ours = command("predict {} {}", &[&model, &folder])? / set.paths.len() as f64;
-        races.race(
-            "`predict`",
-            ours,
-            "DINOv2-small, embedding only",
-            peer(&[&list, &bench.work.join("timed.npy")])?["seconds"],
-        );
+        let theirs = peer(&[&list, &bench.work.join("timed.npy")])?["seconds"];
+        races.race("`predict`", ours, "DINOv2-small, embedding only", theirs);
     }
     Ok(vec![scores, races])
 }

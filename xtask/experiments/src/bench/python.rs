@@ -13,20 +13,11 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
     let extractor = Extractor::new(&"pots-rgb".parse::<Descriptor>()?.into(), 3)?;
 
     let mut races = Table::of_races("From Python, on one thread, on the same photograph.");
-    races.race(
-        "`features`, `pots-rgb`",
-        times["ours whole"],
-        "the same call in Rust",
-        best(1, || extractor.features(&photo))?,
-    );
-    for (name, ours) in &times {
-        if let Some(work) = name.strip_prefix("ours `") {
-            races.race(
-                &format!("`{work}"),
-                *ours,
-                "scikit-image",
-                times[&format!("theirs `{work}")],
-            );
+    let in_rust = best(1, || extractor.features(&photo))?;
+    races.race("`features`, `pots-rgb`", times["ours whole"], "the same call in Rust", in_rust);
+    for (name, &ours) in &times {
+        if let Some(work) = name.strip_prefix("ours ").filter(|work| work.starts_with('`')) {
+            races.race(work, ours, "scikit-image", times[&format!("theirs {work}")]);
         }
     }
     Ok(vec![races])

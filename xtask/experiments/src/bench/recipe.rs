@@ -4,7 +4,7 @@ use super::harness::{Bench, Table};
 use anyhow::{Context, Result};
 use chromarank::colour::{Depth, Image, Rect, Samples};
 use chromarank::learn::{self, Dataset, Labels, Split};
-use chromarank::{Data, Lighting, Model, Options, Picture, Prediction, Reader, Score};
+use chromarank::{Data, Lighting, MapOptions, Model, Options, Picture, Prediction, Reader, Score};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -104,12 +104,8 @@ impl Set {
         let images = split.test().iter().map(|&row| {
             rng.as_mut().map_or(self.images[row].view(), |rng| relit(&self.images[row], rng))
         });
-        Ok(split
-            .test()
-            .iter()
-            .map(|&row| self.class(row))
-            .zip(model.predict(&pictures(images), &())?)
-            .collect())
+        let truths = split.test().iter().map(|&row| self.class(row));
+        Ok(truths.zip(model.predict(&pictures(images), &())?).collect())
     }
 }
 
@@ -159,41 +155,33 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
     );
     for (index, (title, folder, groups)) in SETS.into_iter().enumerate() {
         let Some(set) = Set::open(bench, folder, groups)? else { continue };
-        let (mut answers, mut lit) = (Vec::new(), [(); 3].map(|()| Vec::new()));
+        let [mut answers, mut default_relit, mut varied_relit, mut varied_unlit] =
+            [const { Vec::new() }; 4];
         for (split, seed) in set.halves.iter().zip(0..) {
             let model = set.train(split, &Options::default(), |_| true)?;
             answers.extend(set.test(&model, split, None)?);
             if index < 2 {
-                let varied = set.train(
-                    split,
-                    &Options { lighting: Lighting::Varied, ..Options::default() },
-                    |_| true,
-                )?;
-                for (lit, (model, light)) in lit.iter_mut().zip([
-                    (&model, Some(seed)),
-                    (&varied, Some(seed)),
-                    (&varied, None),
-                ]) {
-                    lit.extend(set.test(model, split, light)?);
-                }
+                let options = Options { lighting: Lighting::Varied, ..Options::default() };
+                let varied = set.train(split, &options, |_| true)?;
+                default_relit.extend(set.test(&model, split, Some(seed))?);
+                varied_relit.extend(set.test(&varied, split, Some(seed))?);
+                varied_unlit.extend(set.test(&varied, split, None)?);
             }
         }
+        let accuracy = |answers: &[_]| mean(answers.iter().map(is_right));
         plain.percentages(
             title,
             [
-                mean(answers.iter().map(is_right)),
+                accuracy(&answers),
                 mean(answers.iter().map(|(_, answer)| answer.confidence())),
                 mean(answers.iter().filter(|(_, answer)| answer.confidence() >= 0.9).map(is_right)),
                 mean(answers.iter().map(|(_, answer)| answer.unknown())),
             ],
         );
         if index < 2 {
-            let missed =
-                mean(lit[0].iter().map(|outcome| !is_right(outcome) && !outcome.1.unknown()));
-            light.percentages(
-                title,
-                [missed, mean(lit[1].iter().map(is_right)), mean(lit[2].iter().map(is_right))],
-            );
+            let is_missed = |outcome| !is_right(outcome) && !outcome.1.unknown();
+            let missed = mean(default_relit.iter().map(is_missed));
+            light.percentages(title, [missed, accuracy(&varied_relit), accuracy(&varied_unlit)]);
         }
         if index == 0 {
             let [caught, rejected] = withheld(&set, &set.halves)?;
@@ -219,11 +207,9 @@ fn withheld(set: &Set, splits: &[Split]) -> Result<[f64; 2]> {
         classes.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         classes.truncate(classes.len() / 4);
         let model = set.train(split, &Options::default(), |class| !classes.contains(&class))?;
-        flags.extend(
-            set.test(&model, split, None)?
-                .iter()
-                .map(|(truth, answer)| (classes.contains(truth), answer.unknown())),
-        );
+        for (truth, answer) in set.test(&model, split, None)? {
+            flags.push((classes.contains(&truth), answer.unknown()));
+        }
     }
     Ok([true, false]
         .map(|withheld| mean(flags.iter().filter(|flag| flag.0 == withheld).map(|flag| flag.1))))
@@ -231,19 +217,15 @@ fn withheld(set: &Set, splits: &[Split]) -> Result<[f64; 2]> {
 
 /// Each class in turn, with the halves in turn.
 fn one_class(set: &Set) -> Result<f64> {
-    let area = |(good, split): (usize, &Split)| {
-        let answers =
-            set.test(&set.train(split, &Options::default(), |class| class == good)?, split, None)?;
-        let novelties = |is_good: bool| {
-            answers
-                .iter()
-                .filter(move |(truth, _)| (*truth == good) == is_good)
-                .map(|(_, answer)| answer.novelty)
-        };
-        Ok(mean(novelties(true).flat_map(|good| novelties(false).map(move |fault| fault > good))))
-    };
-    let areas = (0..set.labels.names().len()).zip(set.halves.iter().cycle()).map(area);
-    Ok(mean(areas.collect::<Result<Vec<_>>>()?.into_iter()))
+    let mut areas = Vec::new();
+    for (good, split) in (0..set.labels.names().len()).zip(set.halves.iter().cycle()) {
+        let model = set.train(split, &Options::default(), |class| class == good)?;
+        let (parts, faults): (Vec<_>, Vec<_>) =
+            set.test(&model, split, None)?.into_iter().partition(|(truth, _)| *truth == good);
+        let pairs = parts.iter().flat_map(|part| faults.iter().map(move |fault| (part, fault)));
+        areas.push(mean(pairs.map(|((_, part), (_, fault))| fault.novelty > part.novelty)));
+    }
+    Ok(mean(areas.into_iter()))
 }
 
 /// The test tiles, which are square and of one size, stacked into one tall image.
@@ -261,11 +243,8 @@ fn mosaic(set: &Set) -> Result<f64> {
         }
         let picture =
             Picture::new("mosaic", Image::new(side, side * split.test().len(), 3, bytes)?);
-        let map = model.map(
-            &picture,
-            chromarank::MapOptions { stride: Some(64), ..Default::default() },
-            &(),
-        )?;
+        let map =
+            model.map(&picture, MapOptions { stride: Some(64), ..Default::default() }, &())?;
         for (tile, &row) in split.test().iter().enumerate() {
             let rect = Rect { x: 0, y: tile * side, width: side, height: side };
             let labels = map.pixels(rect, Score::label)?;

@@ -60,10 +60,8 @@ fn write_images(set: &Set, samples: &[Sample], tile: Option<usize>, draft: &Path
             let stem = path.file_stem().unwrap_or_default().display();
             let whole = image.bounds().tiles(side, side).filter(|rect| rect.area() == side * side);
             for (rect, number) in whole.zip(1..) {
-                fs::write(
-                    folder.join(format!("{stem}-{number}.png")),
-                    png_bytes(&image.crop(rect))?,
-                )?;
+                let png = png_bytes(&image.crop(rect))?;
+                fs::write(folder.join(format!("{stem}-{number}.png")), png)?;
             }
         } else {
             fs::write(folder.join(path.file_name().unwrap_or_default()), fs::read(path)?)?;
@@ -74,12 +72,11 @@ fn write_images(set: &Set, samples: &[Sample], tile: Option<usize>, draft: &Path
 }
 
 fn pixels(set: &Set, sample: &Sample) -> Result<(String, Vec<f64>)> {
-    match read(set, &sample.path)?.samples() {
-        Samples::U8(bytes) => {
-            Ok((sample.class.clone(), bytes.iter().map(|&byte| byte.into()).collect()))
-        }
-        _ => bail!("{} is not an 8-bit image", sample.path.display()),
-    }
+    let image = read(set, &sample.path)?;
+    let Samples::U8(bytes) = image.samples() else {
+        bail!("{} is not an 8-bit image", sample.path.display())
+    };
+    Ok((sample.class.clone(), bytes.iter().map(|&byte| byte.into()).collect()))
 }
 
 fn write_table(rows: impl Iterator<Item = Result<(String, Vec<f64>)>>, draft: &Path) -> Result<()> {

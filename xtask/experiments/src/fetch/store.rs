@@ -104,13 +104,8 @@ impl Store {
         }
         prepare::prepare(set, release, &draft)?;
         fs::rename(draft, &place)?;
-        eprintln!(
-            "{}: {} samples in {}. Cite {}",
-            set.name,
-            set.samples,
-            place.display(),
-            set.cite
-        );
+        let Set { name, samples, cite, .. } = set;
+        eprintln!("{name}: {samples} samples in {}. Cite {cite}", place.display());
         Ok(())
     }
 }

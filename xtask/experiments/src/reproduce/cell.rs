@@ -148,11 +148,8 @@ impl Cells {
             let Cell { paper, table, dataset, .. } = cell;
             let measured =
                 cell.number().map(|number| format!(" at {number:.2}")).unwrap_or_default();
-            format!(
-                "\n  {paper} Table {table}, {dataset}, {}: {}{measured}",
-                cell.label(),
-                cell.status()
-            )
+            let (label, status) = (cell.label(), cell.status());
+            format!("\n  {paper} Table {table}, {dataset}, {label}: {status}{measured}")
         });
         let failed: Vec<_> = failed.collect();
         ensure!(

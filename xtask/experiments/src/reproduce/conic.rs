@@ -131,28 +131,25 @@ fn candidates(method: &str) -> Result<Vec<Candidate>> {
     let kernels = match method.rsplit('-').next() {
         Some("paper") => {
             // Calibration changes no class.
-            return Ok(vec![(
-                Box::new(ConicPaper { calibrate: false, ..ConicPaper::default() }),
-                None,
-            )]);
+            let learner = ConicPaper { calibrate: false, ..ConicPaper::default() };
+            return Ok(vec![(Box::new(learner), None)]);
         }
         Some("fisher") => vec![Kernel::Linear],
         Some("polynomial") => DEGREES.map(|degree| Kernel::Polynomial { degree }).into(),
         Some("rbf") => GAMMAS.map(|gamma| Kernel::Rbf { gamma }).into(),
         _ => bail!("there is no method `{method}`"),
     };
-    let candidate = |(kernel, strength)| {
-        let (scaling, grid, seed) = (Scaling::Centre, Grid::fixed(kernel, strength)?, SEED);
-        let learner: Box<dyn Learner> = if method.starts_with("svm") {
-            Box::new(Svm { scaling, grid, seed })
-        } else {
-            Box::new(Fisher { scaling, grid, seed })
-        };
-        Ok((learner, Some(format!("{kernel}, strength {strength}"))))
-    };
-    kernels
-        .into_iter()
-        .flat_map(|kernel| STRENGTHS.map(|strength| (kernel, strength)))
-        .map(candidate)
-        .collect()
+    let mut candidates = Vec::new();
+    for kernel in kernels {
+        for strength in STRENGTHS {
+            let (scaling, grid, seed) = (Scaling::Centre, Grid::fixed(kernel, strength)?, SEED);
+            let learner: Box<dyn Learner> = if method.starts_with("svm") {
+                Box::new(Svm { scaling, grid, seed })
+            } else {
+                Box::new(Fisher { scaling, grid, seed })
+            };
+            candidates.push((learner, Some(format!("{kernel}, strength {strength}"))));
+        }
+    }
+    Ok(candidates)
 }

@@ -9,13 +9,8 @@ use chromarank::texture::{Descriptor, Extractor, Settings};
 /// The side of the timed picture.
 pub(super) const SIDE: usize = 400;
 
-pub(super) struct Cost {
-    pub(super) label: String,
-    pub(super) features: usize,
-    pub(super) megapixels_per_second: f64,
-}
-
-pub(super) fn measure() -> Result<Vec<Cost>> {
+/// For each descriptor: its label, its number of features, and its megapixels a second.
+pub(super) fn measure() -> Result<Vec<Vec<String>>> {
     let (cells, picture) = (Cells::published()?, Material::Granite.picture(SIDE, SIDE, SEED));
     let mut costs = Vec::new();
     for cell in cells.descriptors() {
@@ -23,11 +18,12 @@ pub(super) fn measure() -> Result<Vec<Cost>> {
         let settings = Settings { invariance, ..cell.method.parse::<Descriptor>()?.into() };
         let extractor = Extractor::new(&settings, 3)?;
         let seconds = crate::meter::best(1, || extractor.features(&picture))?;
-        costs.push(Cost {
-            label: cell.label(),
-            features: extractor.feature_count(),
-            megapixels_per_second: (SIDE * SIDE) as f64 / seconds / 1e6,
-        });
+        let speed = (SIDE * SIDE) as f64 / seconds / 1e6;
+        costs.push(vec![
+            cell.label(),
+            extractor.feature_count().to_string(),
+            format!("{speed:.0}"),
+        ]);
     }
     Ok(costs)
 }

@@ -64,7 +64,7 @@ impl Args {
         report::make_folder(&out)?;
 
         let data_sets = DataSets::open(&catalogue, &data)?;
-        let report = Report::new(measure(&data_sets)?, &cost::measure()?, &data_sets)?;
+        let report = Report::new(measure(&data_sets)?, cost::measure()?, &data_sets)?;
         print!("{}", report.text());
         report.save(&out)?;
         println!("See {}", out.join("results.html").display());

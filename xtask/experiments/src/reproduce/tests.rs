@@ -76,7 +76,7 @@ fn generated_sets_fill_their_own_cells_and_no_others() {
     }
     assert!(cells.check().is_err());
 
-    Report::new(cells, &[], &data_sets).unwrap().save(folder.path()).unwrap();
+    Report::new(cells, Vec::new(), &data_sets).unwrap().save(folder.path()).unwrap();
     let csv = fs::read_to_string(folder.path().join("results.csv")).unwrap();
     for row in [
         "texture,papsmear,classes,,2,2,2,indicative,1,",

@@ -48,13 +48,9 @@ impl Figure {
         self.marks.push(Mark::Line(path(points), colour, width));
     }
 
-    /// Tints some polygons.
-    pub(super) fn area<P: IntoIterator<Item = Point>>(
-        &mut self,
-        polygons: impl IntoIterator<Item = P>,
-        colour: Colour,
-    ) {
-        self.marks.push(Mark::Area(polygons.into_iter().map(path).collect(), colour));
+    /// Tints a polygon.
+    pub(super) fn area(&mut self, corners: impl IntoIterator<Item = Point>, colour: Colour) {
+        self.marks.push(Mark::Area(path(corners), colour));
     }
 
     /// Tints runs of pixels, each given by its left end and its length.

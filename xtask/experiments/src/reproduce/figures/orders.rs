@@ -23,7 +23,7 @@ pub(super) fn product() -> Figure {
         // Bit `k` of a corner's number says whether it is high on axis `k`.
         let corner = |bits: usize| project([0, 1, 2].map(|k| [low, high][bits >> k & 1][k]));
         if colour != GREY {
-            figure.area([[0, 1, 3, 7, 6, 4].map(corner)], colour);
+            figure.area([0, 1, 3, 7, 6, 4].map(corner), colour);
         }
         for (bits, axis) in (0..8).flat_map(|bits| [1, 2, 4].map(|axis| (bits, axis))) {
             if bits & axis == 0 {
@@ -65,7 +65,7 @@ pub(super) fn loewner() -> Figure {
         let tangent = SLANT.asin();
         let outline = || [apex].into_iter().chain(arc(-tangent, TAU / 2.0 + tangent)).chain([apex]);
         if colour != GREY {
-            figure.area([outline()], colour);
+            figure.area(outline(), colour);
         }
         figure.line(outline(), colour, 1.0);
         figure.line(arc(TAU / 2.0 + tangent, TAU - tangent), colour, 1.0);

@@ -4,9 +4,9 @@ mod sections;
 mod table;
 
 use super::cell::Cells;
-use super::cost::Cost;
 use super::data_sets::DataSets;
 use super::figures::{self, Figure};
+use crate::pages;
 use anyhow::{Context, Result};
 use askama::Template;
 use chromarank::io::{CsvRows, Output};
@@ -28,7 +28,7 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn new(cells: Cells, costs: &[Cost], data_sets: &DataSets) -> Result<Self> {
+    pub(super) fn new(cells: Cells, costs: Vec<Vec<String>>, data_sets: &DataSets) -> Result<Self> {
         let columns = sections::columns(&cells);
         Ok(Self {
             summary: sections::summary(&cells),
@@ -83,31 +83,21 @@ impl Report {
                 measured.and_then(|measured| measured.setting.clone()),
                 measured.and_then(|measured| measured.caveat.clone()),
             ];
-            fields
-                .into_iter()
-                .map(Option::unwrap_or_default)
-                .fold(&mut csv, CsvRows::text)
-                .end_row();
+            fields.map(Option::unwrap_or_default).iter().fold(&mut csv, CsvRows::text).end_row();
         }
         csv
     }
 
     pub(super) fn save(&self, folder: &Path) -> Result<()> {
         write(&folder.join("results.csv"), self.csv())?;
-        write(
-            &folder.join("results.md"),
-            format!("# The two papers, measured\n\n{}", self.markdown()),
-        )?;
+        let page = format!("# The two papers, measured\n\n{}", self.markdown());
+        write(&folder.join("results.md"), page)?;
         write(&folder.join("results.html"), self.render()?)
     }
 
     /// Rewrites what lies between the markers of `reproduction.md`, and the figures.
     pub(super) fn update_docs(&self, docs: &Path) -> Result<()> {
-        crate::pages::fill(
-            &docs.join("reproduction.md"),
-            "results",
-            &format!("\n{}", self.markdown()),
-        )?;
+        pages::fill(&docs.join("reproduction.md"), "results", &format!("\n{}", self.markdown()))?;
         make_folder(&docs.join("figures"))?;
         self.figures.iter().try_for_each(|(name, figure)| {
             write(&docs.join("figures").join(name), figure.render()? + "\n")

@@ -3,9 +3,10 @@
 use super::table::{Table, distinct, span, symbol};
 use crate::reproduce::cell::{Cell, Cells, Paper, Status, TOLERANCE};
 use crate::reproduce::conic::{DEGREES, GAMMAS, STRENGTHS};
-use crate::reproduce::cost::{self, Cost};
+use crate::reproduce::cost;
 use crate::reproduce::data_sets::DataSets;
 use crate::reproduce::marks::{Contest, tally};
+use crate::reproduce::texture::OTHER_PROTOCOLS;
 use strum::VariantArray;
 
 pub(super) fn summary(cells: &Cells) -> String {
@@ -26,7 +27,7 @@ pub(super) fn columns(cells: &Cells) -> Vec<Vec<&Cell>> {
     cells.table(Paper::Texture, 2).chunk_by(|a, b| a.dataset == b.dataset).map(Vec::from).collect()
 }
 
-pub(super) fn tables(cells: &Cells, costs: &[Cost]) -> Vec<Table> {
+pub(super) fn tables(cells: &Cells, costs: Vec<Vec<String>>) -> Vec<Table> {
     let by_dataset = |cell: &Cell| [cell.dataset.clone(), cell.label()];
     let by_method = |cell: &Cell| [cell.label(), cell.dataset.clone()];
     let is_measured = |column: &Vec<&Cell>| column.iter().any(|cell| cell.measured.is_some());
@@ -102,31 +103,20 @@ fn contests(cells: &Cells) -> Table {
     Table::plain("Texture paper, Table 2: grey against colour", caption, &header, rows)
 }
 
-fn cost_table(costs: &[Cost]) -> Table {
-    let row = |cost: &Cost| {
-        vec![
-            cost.label.clone(),
-            cost.features.to_string(),
-            format!("{:.0}", cost.megapixels_per_second),
-        ]
-    };
+fn cost_table(costs: Vec<Vec<String>>) -> Table {
     let (side, machine) = (cost::SIDE, crate::meter::machine());
     let caption = format!(
         "One thread, on a generated {side} x {side} picture in memory; the fastest of several runs. {machine}"
     );
     let header = ["", "features", "megapixels a second"];
-    Table::plain("Texture paper, Table 2: cost", caption, &header, costs.iter().map(row).collect())
+    Table::plain("Texture paper, Table 2: cost", caption, &header, costs)
 }
 
 /// Titled lists, none of them empty.
 pub(super) fn lists(cells: &Cells, data_sets: &DataSets) -> Vec<(&'static str, Vec<String>)> {
     let caveats = cells.0.iter().filter_map(|cell| {
         let caveat = cell.measured.as_ref()?.caveat.as_ref()?;
-        let subject = if caveat == crate::reproduce::texture::OTHER_PROTOCOLS {
-            "Table 3"
-        } else {
-            &cell.dataset
-        };
+        let subject = if caveat == OTHER_PROTOCOLS { "Table 3" } else { &cell.dataset };
         Some(format!("{subject}: {caveat}."))
     });
     let used =

@@ -1,7 +1,9 @@
 //! A table for any medium.
 
+use crate::pages;
 use crate::reproduce::cell::{Cell, Paper, Status, Value};
 use chromarank::eval::Interval;
+use std::iter::once;
 
 pub(super) struct Table {
     pub(super) title: &'static str,
@@ -24,7 +26,7 @@ impl Table {
     ) -> Self {
         let header = header.iter().map(|name| name.to_string()).collect();
         let entries = |row: Vec<String>| row.into_iter().map(Entry::from).collect();
-        Self { title, caption, rows: std::iter::once(header).chain(rows).map(entries).collect() }
+        Self { title, caption, rows: once(header).chain(rows).map(entries).collect() }
     }
 
     /// Arranges cells by the names of their row and column, in order of appearance.
@@ -36,15 +38,12 @@ impl Table {
     ) -> Self {
         let [rows, columns] =
             [0, 1].map(|axis| distinct(cells.iter().map(|cell| place(cell)[axis].clone())));
-        let names = |names: &[String]| {
-            [String::new()].into_iter().chain(names.to_vec()).map(Entry::from).collect()
-        };
+        let header = once(String::new()).chain(columns).map(Entry::from).collect();
         let row = |name: &String| {
-            let in_row =
-                cells.iter().filter(|cell| place(cell)[0] == *name).map(|&cell| Entry::from(cell));
-            [name.clone().into()].into_iter().chain(in_row).collect()
+            let in_row = cells.iter().copied().filter(|cell| place(cell)[0] == *name);
+            once(name.clone().into()).chain(in_row.map(Entry::from)).collect()
         };
-        let rows = [names(&columns)].into_iter().chain(rows.iter().map(row)).collect();
+        let rows = once(header).chain(rows.iter().map(row)).collect();
         Self { title, caption: caption.into(), rows }
     }
 
@@ -63,12 +62,7 @@ impl Table {
     }
 
     pub(super) fn markdown(&self) -> String {
-        format!(
-            "### {}\n\n{}\n\n{}\n",
-            self.title,
-            self.caption,
-            crate::pages::table(&self.texts())
-        )
+        format!("### {}\n\n{}\n\n{}\n", self.title, self.caption, pages::table(&self.texts()))
     }
 }
 
