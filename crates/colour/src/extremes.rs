@@ -78,8 +78,9 @@ impl Extremes {
         let but = |is_out: &dyn Fn(f64) -> bool| {
             measure(samples.iter().copied().filter(|&sample| !is_out(sample)).collect())
         };
-        if !samples.iter().any(|&sample| is_sentinel(sample)) {
-            return measure(samples.to_vec());
+        let all = measure(samples.to_vec());
+        if !is_sentinel(all.least) && !is_sentinel(all.greatest) {
+            return all;
         }
         let others = but(&is_sentinel);
         // A 16-bit image of two values is black and white.
