@@ -32,7 +32,7 @@ pub(super) fn binary() -> PathBuf {
 
 pub(super) fn build() -> Result<()> {
     xtask::run(&mut xtask::cargo(
-        "build --quiet --release --package chromarank-cli --package xtask",
+        "build --quiet --release --package chromarank-cli --package experiments",
     ))
 }
 
@@ -45,7 +45,7 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
     );
     let mut alone = Table::new("Commands with no peer, in the same way.", &["Work", "Time"]);
     if let Some(outex) = bench.data("textures/outex13") {
-        let peers = bench.peer("commands", &[&"outex", &outex, &out])?;
+        let peers = bench.peer("commands", &[&"outex", &outex, &file("peer.csv")])?;
         let ours = command(
             "evaluate {} --descriptor pots-rgb --classifier nearest --protocol half",
             &[&outex],
