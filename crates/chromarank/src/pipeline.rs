@@ -5,7 +5,12 @@ use crate::input::medians;
 use crate::sample::{Look, Rows, picture_rows, table_rows};
 use crate::{Account, Data, Format, Lighting, Monitor, Options, Result, Survey};
 use chromarank_duplicates::originals;
+use chromarank_learn::{Dataset, Labels};
 use chromarank_texture::Settings;
+use std::collections::HashSet;
+
+/// The usual number of folds.
+const FEWEST_UNITS: usize = 5;
 
 /// What has been fitted on some training samples.
 #[derive(PartialEq)]
@@ -23,12 +28,15 @@ pub(crate) struct Pipeline<'a> {
     looks: Vec<Look>,
     /// For each picture, the first that it is a near copy of.
     originals: Vec<usize>,
+    /// Whether the user's groups stand although near copies lie across them.
+    groups_stand: bool,
 }
 
 impl<'a> Pipeline<'a> {
     pub(crate) fn new(data: &'a Data, options: &'a Options, monitor: &dyn Monitor) -> Result<Self> {
         let survey = Survey::of(data.pictures(), options.texture.range, monitor)?;
-        Ok(Self { data, options, survey, looks: Vec::new(), originals: Vec::new() })
+        let (looks, originals) = (Vec::new(), Vec::new());
+        Ok(Self { data, options, survey, looks, originals, groups_stand: false })
     }
 
     /// Fits the input on the samples with these indices. It reads no picture.
@@ -76,6 +84,8 @@ impl<'a> Pipeline<'a> {
             picture_rows(self.data, descriptors, *format, self.options, monitor, Some(&mut seen))?;
         (self.looks, self.originals) = (seen.0, originals(&seen.1, &|| monitor.is_cancelled()));
         monitor.check()?;
+        // A fixed test set needs no split, and counts its leaks by the copies.
+        self.groups_stand = training == self.data.count() && self.copies_undo_named_groups()?;
         self.looks
             .iter()
             .enumerate()
@@ -88,13 +98,35 @@ impl<'a> Pipeline<'a> {
         }
     }
 
+    /// Copies can chain, as in a series of zooms, and so join all the groups that the user named.
+    fn copies_undo_named_groups(&self) -> Result<bool> {
+        let (false, Some(groups)) = (self.data.provenance.groups_are_guessed, &self.data.groups)
+        else {
+            return Ok(false);
+        };
+        let (count, named) = (groups.len(), HashSet::<_>::from_iter(groups).len());
+        if named == count || self.originals.len() != count {
+            return Ok(false);
+        }
+        let joined = Dataset::from_rows((0..count).map(|row| [row as f64]), groups)?
+            .with_groups(&Labels::new(groups))?
+            .with_groups(&Labels::new(&self.originals))?;
+        Ok(HashSet::<_>::from_iter(joined.units()).len() < named.min(FEWEST_UNITS))
+    }
+
     fn keep_copies_together(&self, rows: Vec<Rows<'a>>) -> Result<Vec<Rows<'a>>> {
+        if self.groups_stand {
+            return Ok(rows);
+        }
         rows.into_iter().map(|rows| rows.with_copies_together(&self.originals)).collect()
     }
 
     pub(crate) fn account(&self, fitted: &Fitted, rows: &Rows) -> Account {
         let bands = if let Fitted::Format(format) = fitted { Some(format.bands) } else { None };
-        Account::new(self.data, rows, bands, &self.looks, &self.originals)
+        let mut account = Account::new(self.data, rows, bands, &self.looks, &self.originals);
+        let note = "near copies lie across the groups that you named, so scores may be too high";
+        account.notes.extend(self.groups_stand.then(|| note.into()));
+        account
     }
 
     /// Whether two fitted inputs give the same rows under a descriptor.

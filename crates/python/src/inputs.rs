@@ -143,6 +143,7 @@ impl Inputs<'_> {
         }
         if self.groups.is_some() {
             (data.groups, data.provenance.groups) = (self.groups.clone(), Vec::new());
+            data.provenance.groups_are_guessed = false;
         }
         Ok(data)
     }

@@ -5,6 +5,8 @@ pub struct Provenance {
     pub label: Option<String>,
     /// What gave the groups.
     pub groups: Vec<String>,
+    /// Whether the groups were found in the file, without the user naming them.
+    pub groups_are_guessed: bool,
     /// Each thing that was not used, and why.
     pub set_aside: Vec<String>,
     /// What else was decided while reading.

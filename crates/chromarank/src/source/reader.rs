@@ -63,7 +63,7 @@ impl Reader {
     fn listed(&self, mut listed: io::Data) -> Result<Data<'static>> {
         self.groups.iter().try_for_each(|pattern| listed.set_groups(pattern))?;
         self.mask.iter().try_for_each(|mask| listed.set_masks(mask))?;
-        Ok(match listed {
+        let mut data = match listed {
             io::Data::Table(Table { columns, rows, labels, groups, values, provenance }) => {
                 let table = Matrix { columns: Some(columns), rows, values: values.into() };
                 Data { content: Content::Table(table), labels, groups, provenance }
@@ -77,7 +77,10 @@ impl Reader {
                 });
                 Data { content: Content::Pictures(pictures.collect()), labels, groups, provenance }
             }
-        })
+        };
+        let named = self.groups.is_some() || self.table.group_column.is_some();
+        data.provenance.groups_are_guessed = data.groups.is_some() && !named;
+        Ok(data)
     }
 }
 

@@ -44,6 +44,28 @@ fn groups_stop_a_leak() {
     desk.fails(r"evaluate tiles --groups tiles.(\d)", 1, &["class"]);
 }
 
+/// Each picture is filed under two visits in a row, so the copies link all visits in a chain.
+#[test]
+fn named_groups_stand_where_copies_would_join_them_all() {
+    let desk = Desk::new();
+    let mut manifest = String::from("path,label,group\n");
+    for (class, material) in [("stone", Material::Granite), ("wood", Material::Wood)] {
+        for (seed, visit) in (0..5).flat_map(|seed| [(seed, seed), (seed, seed + 1)]) {
+            let (x, width, height) = ((visit - seed) as usize, 64, 64);
+            let rect = chromarank::colour::Rect { x, y: 0, width, height };
+            let path = format!("tiles/{class}/v{visit}_{seed}.png");
+            desk.image(&path, &material.picture(65, 64, seed).crop(rect));
+            manifest += &format!("{path},{class},v{visit}\n");
+        }
+    }
+    desk.write("list.csv", manifest);
+    for words in [r"evaluate tiles --groups v(\d)_", "evaluate list.csv --group-column group"] {
+        let ran = desk.run(words);
+        assert!(ran.out.contains("in 6 groups") && ran.err.contains("across the groups"));
+    }
+    desk.fails("evaluate list.csv", 1, &["`group`", "near copies"]);
+}
+
 #[test]
 fn a_fixed_test_set_is_scored_and_its_leaks_are_told() {
     let desk = Desk::with_photos();
