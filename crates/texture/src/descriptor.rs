@@ -95,6 +95,8 @@ pub enum Descriptor {
     /// The best recipe that needs no weights, which a later version may change.
     #[default]
     Default,
+    /// The recipe of colour, and of how the cues of a pyramid vary together across scales.
+    CrossScale,
     /// The recipe of rank patterns, contrast and colour at three scales.
     Quick,
     /// One histogram of patterns for each radius.
@@ -108,12 +110,12 @@ impl Descriptor {
             let rankings = Ranking::VARIANTS.iter().filter(move |ranking| ranking.suits(rule));
             rankings.map(move |&ranking| Self::Pattern(rule, ranking))
         });
-        [Self::Default, Self::Quick].into_iter().chain(patterns)
+        [Self::Default, Self::CrossScale, Self::Quick].into_iter().chain(patterns)
     }
 
     /// The descriptor that it stands for, whose name lasts and so is the one to store.
     pub fn resolved(self) -> Self {
-        if self == Self::Default { Self::Quick } else { self }
+        if self == Self::Default { Self::CrossScale } else { self }
     }
 
     /// Whether it is a recipe, which fixes its own neighbourhoods, invariance and threshold.
@@ -126,6 +128,7 @@ impl fmt::Display for Descriptor {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (rule, ranking) = match *self {
             Self::Default => return f.pad("default"),
+            Self::CrossScale => return f.pad("cross-scale"),
             Self::Quick => return f.pad("quick"),
             Self::Pattern(rule, ranking) => (rule, ranking),
         };

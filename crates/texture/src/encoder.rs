@@ -5,6 +5,7 @@ use chromarank_colour::{Image, Level, Rect};
 use chromarank_pattern::{BinMap, PlaneView};
 
 /// What a block adds up over its pixels.
+#[derive(Clone)]
 pub(crate) enum Statistic {
     /// A histogram of keys.
     Histogram(BinMap),
@@ -20,6 +21,7 @@ pub(crate) enum Encoded<'a> {
 }
 
 /// One histogram of a descriptor, or one set of moments.
+#[derive(Clone)]
 pub(crate) struct Block {
     pub(crate) name: String,
     /// Pixels of the image along one side of a pixel of this block.
@@ -73,12 +75,31 @@ pub(crate) struct Tile<'a> {
     pub(crate) axis: [f32; 3],
 }
 
+/// What an encoder needs if it pools values over more than a block's neighbourhood.
+#[derive(Clone, Copy)]
+pub(crate) struct Pooling {
+    /// How far around a pixel they are pooled.
+    pub(crate) margin: usize,
+    /// The side of the largest pixel that they are pooled in.
+    pub(crate) alignment: usize,
+}
+
 /// Takes a block's index, and its values at their place in the image at the block's scale.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(usize, Encoded);
 
 /// Turns pixels into keys, and counts into features.
 pub(crate) trait Encoder: Send + Sync {
     fn blocks(&self) -> &[Block];
+
+    /// The blocks of each of the extractor's [sections](crate::Extractor::sections).
+    fn sections(&self) -> Option<[std::ops::Range<usize>; 3]> {
+        None
+    }
+
+    /// With pooling, a window's values near its edge differ from those of the image around it.
+    fn pooling(&self) -> Option<Pooling> {
+        None
+    }
 
     /// The names of a block's bins.
     fn bin_names(&self, block: usize) -> Vec<String>;

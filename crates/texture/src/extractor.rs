@@ -119,7 +119,17 @@ impl Extractor {
 
     /// The number of features.
     pub fn feature_count(&self) -> usize {
-        (0..self.blocks().len()).map(|block| self.encoder.feature_names(block).len()).sum()
+        self.features_in(0..self.blocks().len())
+    }
+
+    /// The numbers of features of colour, of appearance and of structure, if a recipe has them in
+    /// that order. Which matter most depends on the data, so a learner may weigh them.
+    pub fn sections(&self) -> Option<[usize; 3]> {
+        Some(self.encoder.sections()?.map(|blocks| self.features_in(blocks)))
+    }
+
+    fn features_in(&self, blocks: std::ops::Range<usize>) -> usize {
+        blocks.map(|block| self.encoder.feature_names(block).len()).sum()
     }
 
     /// The number of counts.
@@ -129,13 +139,15 @@ impl Extractor {
 
     /// How many pixels around a part of an image its counts depend on.
     pub fn margin(&self) -> usize {
-        let reach = self.blocks().iter().map(|block| block.reach * block.scale).max();
-        reach.unwrap_or(0).next_multiple_of(self.alignment())
+        let reach = self.blocks().iter().map(|block| block.reach * block.scale);
+        let pooled = self.encoder.pooling().map_or(0, |pooling| pooling.margin);
+        reach.fold(pooled, usize::max).next_multiple_of(self.alignment())
     }
 
     /// Parts of an image must start at multiples of this for their counts to add up.
     pub fn alignment(&self) -> usize {
-        self.blocks().iter().map(|block| block.scale).max().unwrap_or(1)
+        let pooled = self.encoder.pooling().map_or(1, |pooling| pooling.alignment);
+        self.blocks().iter().map(|block| block.scale).fold(pooled, usize::max)
     }
 
     pub(crate) fn blocks(&self) -> &[Block] {

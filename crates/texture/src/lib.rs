@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod channels;
 mod codes;
 mod count;
 mod descriptor;
@@ -8,6 +9,7 @@ mod error;
 mod extractor;
 mod patterns;
 mod products;
+pub mod pyramid;
 mod recipe;
 mod settings;
 pub mod skimage;

@@ -9,12 +9,26 @@ use fearless_simd_macros::simd;
 use std::cell::RefCell;
 
 /// The greatest cue. With it, 128 products fit an `i32`.
-pub(crate) const MAX_CUE: i16 = 4095;
+const MAX_CUE: i16 = 4095;
 
 /// The pairs whose products are summed. Index 0 stands for the constant 1, and `i + 1` for cue `i`,
 /// so the first sum is the number of pixels and the next are the sums of the cues.
 pub(crate) fn pairs(cues: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..=cues).flat_map(move |i| (i..=cues).map(move |j| (i, j)))
+}
+
+/// What is added to a cue before products are taken, as they need it not to be negative.
+pub(crate) const LIFT: i16 = MAX_CUE / 2;
+
+#[inline(always)]
+pub(crate) fn lifted(cue: i16) -> i16 {
+    cue.wrapping_add(LIFT).clamp(0, MAX_CUE)
+}
+
+/// The name of each of the [`pairs`] of these cues.
+pub(crate) fn product_names(cues: impl Iterator<Item = String>) -> Vec<String> {
+    let factors: Vec<String> = std::iter::once("1".into()).chain(cues).collect();
+    pairs(factors.len() - 1).map(|(i, j)| format!("{}*{}", factors[i], factors[j])).collect()
 }
 
 /// Planes are multiplied in multiples of this, the lanes of the widest vector.

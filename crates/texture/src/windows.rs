@@ -22,9 +22,8 @@ impl Extractor {
     ) -> Result<Vec<Vec<u64>>, TextureError> {
         self.accept(image)?;
         let overlapping = xs.len() * ys.len() * side * side > 3 * image.bounds().area() / 2;
-        let shared = |at: &usize| {
-            overlapping && !self.needs_moments() && at.is_multiple_of(self.alignment())
-        };
+        let is_local = !self.needs_moments() && self.encoder.pooling().is_none();
+        let shared = |at: &usize| overlapping && is_local && at.is_multiple_of(self.alignment());
         let shared_xs: Vec<_> = xs.iter().copied().filter(shared).collect();
         let shared_ys: Vec<_> = ys.iter().copied().filter(shared).collect();
         let mut slid = self.slide(image, side, &shared_xs, &shared_ys).into_iter();

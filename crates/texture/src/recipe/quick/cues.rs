@@ -1,7 +1,7 @@
 //! What the recipe measures around each pixel of a channel, and how that is binned.
 
-use super::pyramid::UNIT;
-use crate::products::{MAX_CUE, STEP};
+use crate::channels::UNIT;
+use crate::products::STEP;
 use chromarank_colour::simd::nearest;
 use chromarank_colour::{Level, Planes};
 use fearless_simd::{Simd, dispatch};
@@ -111,12 +111,4 @@ pub(super) fn hue_bin(value: i16, brightness: i16) -> u16 {
 #[inline(always)]
 fn centred(bin: i16) -> u16 {
     (bin + COLOUR_BINS as i16 / 2).clamp(0, COLOUR_BINS as i16 - 1) as u16
-}
-
-/// What is added to a cue before products are taken, as they need it not to be negative.
-pub(super) const LIFT: i16 = MAX_CUE / 2;
-
-#[inline(always)]
-pub(super) fn lifted(cue: i16) -> i16 {
-    cue.wrapping_add(LIFT).clamp(0, MAX_CUE)
 }

@@ -1,12 +1,13 @@
 //! The keys and cues of one tile, scale by scale.
 
 use super::cues::{self, ALL_CUES, COVARIED, Cue, SIZE_BINS, measure, size_bin};
+use super::layer::Layer;
 use super::layout::{Kind, Quick, SCALES};
-use super::pyramid::{Layer, UNIT};
+use crate::channels::UNIT;
 use crate::encoder::{Encoded, Sink, Tile};
-use crate::products::{Cues, STEP};
+use crate::products::{self, Cues, STEP};
 use chromarank_colour::simd::{map, zip_map};
-use chromarank_colour::{AnyPlanes, Level, Planes, Rect};
+use chromarank_colour::{Level, Planes, Rect};
 use chromarank_order::Order;
 use chromarank_pattern::{NO_KEY, PlaneView, Scratch};
 use std::cell::RefCell;
@@ -17,7 +18,6 @@ const THRESHOLD: f64 = 5.0 * UNIT as f64;
 /// Memory that the recipe reuses from tile to tile.
 #[derive(Default)]
 struct Buffers {
-    samples: AnyPlanes,
     scratch: Scratch,
     layer: Layer,
     /// Of each channel.
@@ -34,7 +34,7 @@ thread_local! {
 
 pub(super) fn tile(recipe: &Quick, tile: &Tile, sink: Sink) {
     BUFFERS.with_borrow_mut(|buffers| {
-        buffers.layer.load(tile, recipe.range, recipe.channels, &mut buffers.samples);
+        buffers.layer.load(tile, recipe.range, recipe.channels);
         for scale in SCALES {
             if scale > 1 {
                 buffers.layer.halve(tile.level);
@@ -158,7 +158,7 @@ impl<'a> Stage<'a> {
                     let sources = (0..recipe.channels)
                         .flat_map(|channel| COVARIED.map(|each| cue(channel, each)));
                     for (plane, cue) in planes.zip(sources) {
-                        zip_map(level, ones, cue, plane, |one, cue| one * cues::lifted(cue));
+                        zip_map(level, ones, cue, plane, |one, cue| one * products::lifted(cue));
                     }
                     Encoded::Cues(Cues { level, planes: lifted, stride: width, rect: centres })
                 }

@@ -3,10 +3,10 @@
 //! Histograms get square roots, and covariances the matrix logarithm. The weights give each block
 //! a share of the variance that suited several data sets; accuracy changes little with them.
 
-use super::cues::{COLOUR_BINS, COVARIED, Cue, LIFT, SIZE_BINS};
+use super::cues::{COLOUR_BINS, COVARIED, Cue, SIZE_BINS};
 use super::layout::{Kind, Quick, numbered};
-use super::pyramid::UNIT;
-use crate::products::pairs;
+use crate::channels::UNIT;
+use crate::products::{LIFT, pairs};
 use nalgebra::DMatrix;
 
 /// Shares of the pixels below each quantile: evenly spaced for a normal distribution.

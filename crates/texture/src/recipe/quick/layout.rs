@@ -1,9 +1,9 @@
 //! The recipe's blocks, in order, and their names.
 
 use super::cues::{COLOUR_BINS, COVARIED, SIZE_BINS};
-use super::pyramid::MAX_CHANNELS;
+use crate::channels::MAX_CHANNELS;
 use crate::encoder::{Block, Statistic};
-use crate::products::pairs;
+use crate::products::product_names;
 use chromarank_colour::Range;
 use chromarank_pattern::{BinMap, Invariance, Neighbourhood, Pattern, Rule};
 
@@ -28,6 +28,30 @@ pub(super) enum Kind {
     Hues(usize),
 }
 
+impl Kind {
+    fn is_colour(self) -> bool {
+        matches!(self, Self::Levels(1..) | Self::Hues(_))
+    }
+}
+
+/// Each block's kind and scale.
+fn plan(bands: usize) -> Vec<(Kind, usize)> {
+    let (channels, mut plan) = (bands.min(MAX_CHANNELS), Vec::new());
+    for scale in SCALES {
+        let mut kinds = vec![Kind::Binary, Kind::Grain, Kind::Covariance];
+        if scale <= 2 {
+            kinds.extend([Kind::Pots, Kind::Ternary]);
+        }
+        // Colour needs no fine detail, and half the size is a quarter of the work.
+        if scale == 2 {
+            kinds.extend((0..channels).map(Kind::Levels));
+            kinds.extend((1..channels).map(Kind::Hues));
+        }
+        plan.extend(kinds.into_iter().map(|kind| (kind, scale)));
+    }
+    plan
+}
+
 pub(crate) struct Quick {
     pub(super) range: Range,
     pub(super) channels: usize,
@@ -39,7 +63,28 @@ pub(crate) struct Quick {
 }
 
 impl Quick {
+    /// The pixels around a tile that it looks at.
+    pub(crate) const MARGIN: usize = SCALES[2];
+
     pub(crate) fn new(bands: usize, range: Range) -> Self {
+        Self::of_plan(bands, range, plan(bands))
+    }
+
+    /// Without its large histograms, which add nothing beside a cue pyramid, and with the
+    /// [colour blocks](Self::colour_blocks) first.
+    pub(crate) fn abridged(bands: usize, range: Range) -> Self {
+        let mut plan = plan(bands);
+        plan.retain(|(kind, _)| !matches!(kind, Kind::Pots | Kind::Ternary));
+        plan.sort_by_key(|(kind, _)| !kind.is_colour());
+        Self::of_plan(bands, range, plan)
+    }
+
+    /// The number of histograms of opponent channels.
+    pub(crate) fn colour_blocks(&self) -> usize {
+        self.kinds.iter().filter(|kind| kind.is_colour()).count()
+    }
+
+    fn of_plan(bands: usize, range: Range, plan: Vec<(Kind, usize)>) -> Self {
         let pattern = |rule, invariance| {
             Pattern::new(rule, Neighbourhood::Square { radius: 1 }, invariance)
                 .expect("within the limits")
@@ -53,18 +98,7 @@ impl Quick {
             ternary: pattern(Rule::Ternary, Invariance::Dihedral),
             binary: pattern(Rule::Binary, Invariance::Riu2),
         };
-        for scale in SCALES {
-            let mut kinds = vec![Kind::Binary, Kind::Grain, Kind::Covariance];
-            if scale <= 2 {
-                kinds.extend([Kind::Pots, Kind::Ternary]);
-            }
-            // Colour needs no fine detail, and half the size is a quarter of the work.
-            if scale == 2 {
-                kinds.extend((0..recipe.channels).map(Kind::Levels));
-                kinds.extend((1..recipe.channels).map(Kind::Hues));
-            }
-            kinds.into_iter().for_each(|kind| recipe.push(kind, scale));
-        }
+        plan.into_iter().for_each(|(kind, scale)| recipe.push(kind, scale));
         recipe
     }
 
@@ -100,14 +134,11 @@ impl Quick {
     }
 
     pub(super) fn count_names(&self, block: usize) -> Vec<String> {
-        let factor = |i: usize| i.checked_sub(1).map_or("1".into(), |cue| self.cue_name(cue));
         match self.kinds[block] {
             Kind::Pots | Kind::Ternary => {
                 self.pots.table().labels().iter().map(u32::to_string).collect()
             }
-            Kind::Covariance => {
-                pairs(self.cues()).map(|(i, j)| format!("{}*{}", factor(i), factor(j))).collect()
-            }
+            Kind::Covariance => product_names((0..self.cues()).map(|cue| self.cue_name(cue))),
             _ => numbered("", self.blocks[block].bins()).collect(),
         }
     }

@@ -1,13 +1,13 @@
 //! The `quick` recipe: rank patterns, contrast and colour, at three scales.
 //!
-//! [`layout`] lists the blocks, [`pyramid`] prepares the planes, [`encode`] gives each pixel its
+//! [`layout`] lists the blocks, [`layer`] prepares the planes, [`encode`] gives each pixel its
 //! keys and [`cues`], and [`finish`] turns the counts into features. `docs/recipe.md` defines them.
 
 mod cues;
 mod encode;
 mod finish;
+mod layer;
 mod layout;
-mod pyramid;
 
 pub(super) use layout::Quick;
 
