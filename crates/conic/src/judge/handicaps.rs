@@ -8,11 +8,11 @@
 
 use statrs::statistics::{Data, Median};
 
-use super::loss::LeftOut;
+use super::LeftOut;
 
 /// What is added to each class's squared distance. By default, nothing.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Handicaps {
+pub(crate) struct Handicaps {
     excesses: Vec<f64>,
     cushion: f64,
     most: f64,
@@ -21,13 +21,13 @@ pub(super) struct Handicaps {
 impl Handicaps {
     /// Those for classes whose squared distances are too long by these amounts. Every class
     /// also gets the cushion.
-    pub(super) fn new(excesses: Vec<f64>, cushion: f64) -> Self {
+    pub(crate) fn new(excesses: Vec<f64>, cushion: f64) -> Self {
         Self { most: excesses.iter().copied().fold(f64::MIN, f64::max), excesses, cushion }
     }
 
     /// Those under which one class leads another on its own rows by as much as it trails on the
     /// other's rows, as nearly as can be for all pairs. A class with no rows is taken as average.
-    pub(super) fn of_leads(left_out: &LeftOut, classes: usize) -> Self {
+    pub(crate) fn of_leads(left_out: &LeftOut, classes: usize) -> Self {
         let mut rows = vec![Vec::new(); classes];
         left_out.iter().for_each(|(squares, class)| rows[*class].push(squares));
         let seen: Vec<usize> = (0..classes).filter(|&class| !rows[class].is_empty()).collect();
@@ -44,23 +44,23 @@ impl Handicaps {
 
     /// Those for all rows, given these for a sample that has this share of each class. With all
     /// rows, squared distances are `scale` times as long.
-    pub(super) fn beyond_sample(&self, share: impl Fn(usize) -> f64, scale: f64) -> Self {
+    pub(crate) fn beyond_sample(&self, share: impl Fn(usize) -> f64, scale: f64) -> Self {
         let excess = |(class, excess)| excess * share(class) * scale;
         Self::new(self.excesses.iter().enumerate().map(excess).collect(), self.cushion * scale)
     }
 
-    pub(super) fn of(&self, class: usize) -> f64 {
+    pub(crate) fn of(&self, class: usize) -> f64 {
         self.excesses.get(class).map_or(0.0, |excess| self.most - excess + self.cushion)
     }
 
-    pub(super) fn add_to(&self, left_out: &mut LeftOut) {
+    pub(crate) fn add_to(&self, left_out: &mut LeftOut) {
         for (squares, _) in left_out {
             squares.iter_mut().enumerate().for_each(|(class, square)| *square += self.of(class));
         }
     }
 }
 
-pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let values: Vec<f64> = values.into_iter().collect();
     (!values.is_empty()).then(|| Data::new(values).median())
 }

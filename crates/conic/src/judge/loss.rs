@@ -11,24 +11,23 @@ use chromarank_learn::Balance;
 use statrs::function::erf::erfc;
 use statrs::statistics::Statistics;
 
+use super::LeftOut;
+
 /// A richer model costs time and space, so it must cut the loss by at least this share.
 const MIN_GAIN: f64 = 0.03;
 
-/// Left-out rows, each as its squared distance to every class, and its own class.
-pub(super) type LeftOut = Vec<(Vec<f64>, usize)>;
-
 /// The loss on each left-out row.
-pub(super) struct Loss {
+pub(crate) struct Loss {
     rows: Vec<f64>,
-    pub(super) mean: f64,
+    pub(crate) mean: f64,
     /// The count of errors, weighted but not smoothed.
-    pub(super) errors: f64,
+    pub(crate) errors: f64,
     /// The standard deviation of that count.
     deviation: f64,
 }
 
 impl Loss {
-    pub(super) fn new(left_out: &LeftOut) -> Self {
+    pub(crate) fn new(left_out: &LeftOut) -> Self {
         let margin = |(squares, class): &(Vec<f64>, usize)| {
             let others = squares[..*class].iter().chain(&squares[class + 1..]);
             let (own, other) =
@@ -51,15 +50,23 @@ impl Loss {
     }
 
     /// Whether it makes fewer errors by the standard deviation of the other's count.
-    pub(super) fn errs_clearly_less(&self, other: &Self) -> bool {
+    pub(crate) fn errs_clearly_less(&self, other: &Self) -> bool {
         self.errors < other.errors && self.errors <= other.errors - other.deviation
     }
 
     /// Whether this loss is the lower by more than a standard error of the paired differences,
     /// and by enough to matter.
-    pub(super) fn clearly_beats(&self, other: &Self) -> bool {
+    pub(crate) fn clearly_beats(&self, other: &Self) -> bool {
+        other.mean - self.mean > self.error_of_gain(other).max(MIN_GAIN * other.mean)
+    }
+
+    /// Whether it is the lower by that standard error and a `margin` on top.
+    pub(crate) fn beats_by(&self, other: &Self, margin: f64) -> bool {
+        other.mean - self.mean > self.error_of_gain(other) + margin
+    }
+
+    fn error_of_gain(&self, other: &Self) -> f64 {
         let gains = other.rows.iter().zip(&self.rows).map(|(old, new)| old - new);
-        let error = gains.std_dev() / (self.rows.len() as f64).sqrt();
-        other.mean - self.mean > error.max(MIN_GAIN * other.mean)
+        gains.std_dev() / (self.rows.len() as f64).sqrt()
     }
 }

@@ -4,22 +4,18 @@ use chromarank_learn::gram::{self, Basis, GramLearner, GramModel, Products};
 use chromarank_learn::{Calibration, Error, KernelKind, Result, Scaler, Scaling, Subset};
 
 use super::exact::System;
-use super::handicaps::{Handicaps, median};
 use super::landmarks::Landmarks;
 use super::leave_out::LeaveOut;
-use super::loss::LeftOut;
 use super::metric::Metric;
 use super::weighting::Weighting;
 use super::{ConicModel, ConicScorer, Hyperparameters, search};
+use crate::judge::{Handicaps, LeftOut, MAX_CLASSES, median};
 
 /// Tuning sees at most this many rows.
 const TUNING_ROWS: usize = 1000;
 
 /// About this many rows are held back to calibrate a model of many rows.
 const CALIBRATION_ROWS: usize = 1000;
-
-/// Each class needs a few rows among those that tune.
-const MAX_CLASSES: usize = 2000;
 
 /// The self-tuning learner. Given one class, it learns only what is `unknown`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -23,9 +23,7 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::exact::System;
-use super::handicaps::{Handicaps, median};
-use super::loss::LeftOut;
-use super::metric::MIN_SQUARED_DISTANCE;
+use crate::judge::{Handicaps, LeftOut, MIN_SQUARED_DISTANCE, median};
 
 /// Classes that share a metric also share a sweep, at least this many at a time.
 const CLASSES_A_SWEEP: usize = 8;

@@ -11,10 +11,7 @@ use chromarank_learn::maths::{Combine, pairwise, quadratic_forms};
 use chromarank_learn::{Result, Stored};
 use nalgebra::DMatrix;
 
-use super::handicaps::Handicaps;
-
-/// Squared distances below this are rounding error, as the rows' total variance is 1.
-pub(super) const MIN_SQUARED_DISTANCE: f64 = 1e-12;
+use crate::judge::{Handicaps, MIN_SQUARED_DISTANCE};
 
 /// Functions `weights' g + offsets`, one a column.
 #[derive(Clone, Debug)]

@@ -34,12 +34,10 @@
 //! themselves if they are fewer. Time is then linear in the rows, and memory does not grow.
 
 mod exact;
-mod handicaps;
 mod hyperparameters;
 mod landmarks;
 mod learner;
 mod leave_out;
-mod loss;
 mod metric;
 mod scorer;
 mod search;

@@ -11,7 +11,7 @@ use chromarank_learn::{Kernel, KernelKind, Result, Subset};
 use super::Hyperparameters;
 use super::exact::System;
 use super::leave_out::LeaveOut;
-use super::loss::Loss;
+use crate::judge::Loss;
 
 const RIDGES: [f64; 7] = [300.0, 30.0, 3.0, 0.3, 0.03, 0.003, 0.0003];
 const ALPHAS: [f64; 2] = [0.3, 3.0];

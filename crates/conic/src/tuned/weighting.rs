@@ -12,7 +12,7 @@ use chromarank_learn::{Result, Scaler, Subset, ok_unless_cancelled};
 use super::Hyperparameters;
 use super::exact::System;
 use super::leave_out::LeaveOut;
-use super::loss::{LeftOut, Loss};
+use crate::judge::{LeftOut, Loss};
 
 const FOLDS: usize = 5;
 

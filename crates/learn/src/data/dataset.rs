@@ -138,6 +138,7 @@ impl<'a> Dataset<'a> {
             if trains[row] {
                 subset.rows.push(values);
                 subset.positions.push(position);
+                subset.sources.push(row);
                 subset.classes.push(self.labels.indices()[row]);
                 subset.units.push(self.units[row]);
                 subset.duplicate_of.push(self.duplicate_of[row]);

@@ -1,6 +1,6 @@
 //! The rows that a learner may see.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use nalgebra::DMatrix;
 use rand::SeedableRng;
@@ -19,6 +19,8 @@ pub struct Subset<'a> {
     pub(super) cancel: Cancel<'a>,
     pub(super) rows: Vec<&'a [f64]>,
     pub(super) positions: Vec<usize>,
+    /// The position of the sample that each row is, or is a copy of.
+    pub(super) sources: Vec<usize>,
     pub(super) classes: Vec<usize>,
     pub(super) units: Vec<usize>,
     pub(super) duplicate_of: Vec<usize>,
@@ -38,6 +40,13 @@ impl<'a> Subset<'a> {
     /// Where each row is in [`Dataset::all`](crate::Dataset::all): samples first, then copies.
     pub fn positions(&self) -> &[usize] {
         &self.positions
+    }
+
+    /// Each row that is a copy of another of its rows, paired with that original.
+    pub fn copies(&self) -> Vec<(usize, usize)> {
+        let row_at: BTreeMap<usize, usize> = self.positions.iter().copied().zip(0..).collect();
+        let original = |(row, source)| Some((row, *row_at.get(source)?));
+        self.sources.iter().enumerate().filter_map(original).filter(|(row, of)| row != of).collect()
     }
 
     /// The class of each row.
@@ -88,6 +97,7 @@ impl<'a> Subset<'a> {
         Self {
             rows: pick(&self.rows, rows),
             positions: pick(&self.positions, rows),
+            sources: pick(&self.sources, rows),
             classes: pick(&self.classes, rows),
             units: pick(&self.units, rows),
             duplicate_of: pick(&self.duplicate_of, rows),

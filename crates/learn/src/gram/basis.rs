@@ -31,7 +31,8 @@ impl<T: Element> Basis<T> {
         Self::of_scaled(scaler, values.collect())
     }
 
-    fn of_scaled(scaler: Scaler, values: Vec<T>) -> Self {
+    /// Any vectors in the space of the scaled rows, one after the other.
+    pub fn of_scaled(scaler: Scaler, values: Vec<T>) -> Self {
         Self { norms: norms(&values, scaler.columns()), scaler, values }
     }
 

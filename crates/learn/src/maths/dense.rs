@@ -22,12 +22,12 @@ const BLOCK_COLUMNS: usize = 384;
 const LOWER: BlockStructure = BlockStructure::TriangularLower;
 
 /// `a b`.
-pub fn product(a: &DMatrix<f64>, b: &DMatrix<f64>) -> DMatrix<f64> {
+pub fn product<T: Real>(a: &DMatrix<T>, b: &DMatrix<T>) -> DMatrix<T> {
     multiply(view(a), view(b))
 }
 
 /// `a' b`.
-pub fn transposed_product(a: &DMatrix<f64>, b: &DMatrix<f64>) -> DMatrix<f64> {
+pub fn transposed_product<T: Real>(a: &DMatrix<T>, b: &DMatrix<T>) -> DMatrix<T> {
     multiply(view(a).transpose(), view(b))
 }
 
@@ -140,11 +140,12 @@ pub fn eigen(matrix: &DMatrix<f64>) -> Result<(DVector<f64>, DMatrix<f64>)> {
     Ok((values.into(), vectors))
 }
 
-fn multiply(a: MatRef<f64>, b: MatRef<f64>) -> DMatrix<f64> {
-    let mut result = DMatrix::zeros(a.nrows(), b.ncols());
+fn multiply<T: Real>(a: MatRef<T>, b: MatRef<T>) -> DMatrix<T> {
+    let zeros = vec![T::default(); a.nrows() * b.ncols()];
+    let mut result = DMatrix::from_vec(a.nrows(), b.ncols(), zeros);
     for_each_block(result.as_mut_slice(), a.nrows(), |start, block| {
         let b = b.subcols(start, block.ncols());
-        matmul(block, Accum::Replace, a, b, 1.0, Par::Seq);
+        matmul(block, Accum::Replace, a, b, T::narrow(1.0), Par::Seq);
     });
     result
 }
@@ -157,7 +158,7 @@ fn for_each_block<T: Real>(matrix: &mut [T], rows: usize, job: impl Fn(usize, Ma
     });
 }
 
-fn view(matrix: &DMatrix<f64>) -> MatRef<'_, f64> {
+fn view<T: Real>(matrix: &DMatrix<T>) -> MatRef<'_, T> {
     MatRef::from_column_major_slice(matrix.as_slice(), matrix.nrows(), matrix.ncols())
 }
 

@@ -72,6 +72,16 @@ impl Calibration {
         }
     }
 
+    /// With its threshold raised, if need be, until that `share` of these raw novelties is known.
+    pub fn admitting(mut self, share: f64, mut novelties: Vec<f64>) -> Self {
+        novelties.retain(|novelty| novelty.is_finite());
+        novelties.sort_by(f64::total_cmp);
+        let rank = (share * novelties.len() as f64).ceil() as usize;
+        let needed = novelties[..rank.min(novelties.len())].last();
+        self.threshold = needed.map_or(self.threshold, |needed| needed.max(self.threshold));
+        self
+    }
+
     /// The raw novelty above which a row is unknown.
     pub fn threshold(&self) -> f64 {
         self.threshold
