@@ -1,8 +1,7 @@
 //! Changes of exposure, gamma and white balance.
 
-use super::Augmentation;
 use chromarank_colour::{Image, Range};
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 /// Each band becomes `gain * value^gamma`, on a scale from 0 to 1.
@@ -12,11 +11,16 @@ pub(super) struct Light {
 }
 
 impl Light {
-    /// `copies` lights for one sample. Together they cover the gammas and the exposures evenly.
-    pub(super) fn spread(copies: usize, bands: usize, seed: u64, sample: usize) -> Vec<Self> {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        rng.set_stream(sample as u64);
-        let shift = rng.random_range(0..copies.max(1));
+    /// The same lamp on another day.
+    pub(super) fn similar(bands: usize, rng: &mut ChaCha8Rng) -> Self {
+        let mut factor = |most: f64| rng.random_range(-most..most).exp();
+        let (gamma, exposure) = (factor(0.1), factor(0.15));
+        Self { gamma, gains: (0..bands).map(|_| exposure * factor(0.03)).collect() }
+    }
+
+    /// Other lamps, which together cover the gammas and the exposures evenly.
+    pub(super) fn spread(copies: usize, bands: usize, rng: &mut ChaCha8Rng) -> Vec<Self> {
+        let shift = rng.random_range(0..copies);
         let light = |copy: usize| {
             let [gamma, exposure] = [copy, (copy + shift) % copies]
                 .map(|stratum| (stratum as f64 + rng.random::<f64>()) / copies as f64);
@@ -26,10 +30,9 @@ impl Light {
         };
         (0..copies).map(light).collect()
     }
-}
 
-impl Augmentation for Light {
-    fn apply(&self, image: &Image, range: Range) -> Image<'static> {
+    /// `range` is the image's black and white.
+    pub(super) fn apply(&self, image: &Image, range: Range) -> Image<'static> {
         let (low, span) = (range.low(), range.high() - range.low());
         image.mapped(image.depth(), |band, value| {
             let share = ((value - low) / span).max(0.0);

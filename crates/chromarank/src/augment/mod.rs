@@ -1,23 +1,118 @@
 //! Changed copies of the training samples, from which a classifier learns what does not matter.
 
+mod canvas;
+mod compress;
 mod light;
+mod photograph;
+mod warp;
 
-use crate::{Lighting, Options};
-use chromarank_colour::{Image, Range};
+use crate::describe::{Converted, Describer};
+use crate::sample::is_covered;
+use crate::{Lighting, Options, Result};
+use chromarank_colour::Rect;
+use chromarank_texture::{Descriptor, TextureError};
 use light::Light;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
-/// Relit copies of each sample, for varied lighting.
+/// Relit copies of each sample, for varied lighting with a descriptor that gets no others.
 const RELIT_COPIES: usize = 4;
 
-/// A change to a sample that keeps its class.
-pub(crate) trait Augmentation: Sync {
-    /// A large sample is given a part at a time. `range` is its black and white.
-    fn apply(&self, image: &Image, range: Range) -> Image<'static>;
+/// All samples together get about this many new photographs, and twice as many in varied lighting.
+/// What changes is much the same for every class, so more samples need no more.
+const PHOTOGRAPHS: usize = 1200;
+const MOST_PHOTOGRAPHS_EACH: usize = 8;
+
+/// Of a larger sample, only a part of this side is photographed again.
+const LARGEST_SIDE: usize = 320;
+
+/// Random parts that are tried, to find one that the mask covers.
+const TRIES: usize = 16;
+
+/// Makes the copies of one sample.
+pub(crate) struct Copier<'a> {
+    pub(crate) options: &'a Options,
+    /// Its number, and about how many there are.
+    pub(crate) sample: usize,
+    pub(crate) samples: usize,
 }
 
-/// The change for each copy of the sample with that number. All samples get equally many.
-pub(crate) fn copies(options: &Options, bands: usize, sample: usize) -> Vec<Box<dyn Augmentation>> {
-    let relit = if options.lighting == Lighting::Varied { RELIT_COPIES } else { 0 };
-    let lights = Light::spread(relit, bands, options.seed, sample);
-    lights.into_iter().map(|light| Box::new(light) as _).collect()
+impl Copier<'_> {
+    /// The features of each copy of the sample in `rect`, whose `own` features are given.
+    pub(crate) fn features(
+        &self,
+        converted: &Converted,
+        rect: Rect,
+        own: &[f64],
+    ) -> Result<Vec<Vec<f64>>> {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.options.seed);
+        rng.set_stream(self.sample as u64);
+        let descriptor = converted.describer.extractor.settings().descriptor.resolved();
+        match (descriptor, self.options.lighting) {
+            (Descriptor::CrossScale, _) => self.photographed(converted, rect, own, &mut rng),
+            (_, Lighting::Varied) => relit(converted, rect, &mut rng),
+            (_, Lighting::Fixed) => Ok(Vec::new()),
+        }
+    }
+
+    fn photographed(
+        &self,
+        converted: &Converted,
+        rect: Rect,
+        own: &[f64],
+        rng: &mut ChaCha8Rng,
+    ) -> Result<Vec<Vec<f64>>> {
+        let (Describer { extractor, format, .. }, lighting) =
+            (converted.describer, self.options.lighting);
+        let all = PHOTOGRAPHS * if lighting == Lighting::Varied { 2 } else { 1 };
+        // Rounding at random gives each sample its share, even of less than one.
+        let share = all as f64 / self.samples as f64 + rng.random::<f64>();
+        let count = (share as usize).min(MOST_PHOTOGRAPHS_EACH);
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let part = covered_part(converted, rect, rng)?;
+        let image = converted.cut_out(part)?;
+        let mut copy =
+            || extractor.features(&photograph::retake(&image, format.range, lighting, rng));
+        let copies: Result<Vec<_>, _> = (0..count).map(|_| copy()).collect();
+        let shifted = copies.and_then(|mut copies| {
+            // A part says how features change, but the whole sample says what they are.
+            if part != rect {
+                let before = extractor.features(&image)?;
+                for copy in &mut copies {
+                    let shifts = own.iter().zip(&before).map(|(own, before)| own - before);
+                    copy.iter_mut().zip(shifts).for_each(|(value, shift)| *value += shift);
+                }
+            }
+            Ok(copies)
+        });
+        match shifted {
+            Err(TextureError::TooSmall { .. }) => Ok(Vec::new()),
+            copies => Ok(copies?),
+        }
+    }
+}
+
+fn covered_part(converted: &Converted, rect: Rect, rng: &mut ChaCha8Rng) -> Result<Rect> {
+    let (width, height) = (rect.width.min(LARGEST_SIDE), rect.height.min(LARGEST_SIDE));
+    let mut part = rect;
+    for _ in (0..TRIES).filter(|_| rect.width.max(rect.height) > LARGEST_SIDE) {
+        let [x, y] =
+            [rect.width - width, rect.height - height].map(|room| rng.random_range(0..=room));
+        part = Rect { x: rect.x + x, y: rect.y + y, width, height };
+        if is_covered(&converted.read(part)?, Rect::of_size(width, height)) {
+            break;
+        }
+    }
+    Ok(part)
+}
+
+fn relit(converted: &Converted, rect: Rect, rng: &mut ChaCha8Rng) -> Result<Vec<Vec<f64>>> {
+    let Describer { extractor, format, .. } = converted.describer;
+    let features = |light: &Light| {
+        let changed = |_, image| Ok(light.apply(&image, format.range));
+        Ok(extractor.finish(&converted.counts_after(rect, changed)?)?)
+    };
+    Light::spread(RELIT_COPIES, converted.picture.layout().1, rng).iter().map(features).collect()
 }

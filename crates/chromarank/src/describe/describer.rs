@@ -99,6 +99,14 @@ impl Converted<'_> {
         self.describer.extractor.counts_by_parts(rect, self.picture.part_size(), read)
     }
 
+    /// The pixels of `rect` as they are described, in one band if they have no colour.
+    pub(crate) fn cut_out(&self, rect: Rect) -> Result<Image<'static>> {
+        let (image, colour) = (self.read(rect)?, self.picture.colour_in(rect)?);
+        let ignores_specks = self.describer.format.ignores_specks;
+        let is_grey = colour == Colour::None || colour == Colour::Speck && ignores_specks;
+        Ok(if is_grey && image.bands() == 3 { image.to_grey() } else { image })
+    }
+
     pub(crate) fn features(&self, rect: Rect) -> Result<Vec<f64>> {
         Ok(self.describer.extractor.finish(&self.counts(rect)?)?)
     }

@@ -59,7 +59,7 @@ pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Repor
             let descriptor = data.table().is_none().then_some(descriptor.descriptor);
             for &classifier in &spec.classifiers {
                 let method = Method { descriptor, classifier };
-                let learner = classifier.learner(spec.options, descriptor);
+                let learner = classifier.learner_of(spec.options, descriptor, shared.sections);
                 monitor.begin(&method.to_string(), splits.len());
                 let verdicts = || rows.verdicts(&*learner, &splits, monitor);
                 results.push((method, Evaluation::of(&shared.dataset, &splits, verdicts)?));

@@ -27,7 +27,8 @@ pub fn train(data: &Data, options: &Options, monitor: &dyn Monitor) -> Result<Mo
     monitor.begin("learning", 1);
     let is_cancelled = || monitor.is_cancelled();
     let dataset = rows.dataset.cancellable(&is_cancelled);
-    let learner = options.classifier.learner(options, data.table().is_none().then_some(descriptor));
+    let descriptor = data.table().is_none().then_some(descriptor);
+    let learner = options.classifier.learner_of(options, descriptor, rows.sections);
     let classifier = learner.fit(&dataset.all())?;
     monitor.step();
     let labels = dataset.labels();

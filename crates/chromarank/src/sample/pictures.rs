@@ -1,7 +1,7 @@
 use super::look::{Look, fingerprint};
 use super::rows::{Origin, Rows, labels};
 use super::windows::{self, Window, is_covered};
-use crate::augment::{self, Augmentation};
+use crate::augment::Copier;
 use crate::describe::{Converted, Describer};
 use crate::source::{Expected, OpenPicture, in_batches};
 use crate::{Data, Error, Format, Monitor, Options, Picture, Result};
@@ -46,7 +46,7 @@ pub(crate) fn picture_rows(
             .transpose()?;
         Ok((described, look, print))
     };
-    let mut values = vec![(Vec::new(), Vec::new()); describers.len()];
+    let mut values = vec![(Vec::new(), Vec::new(), Vec::new()); describers.len()];
     let (mut origins, mut labels, mut groups) = (vec![], vec![], vec![]);
     let keep = |outcome: Result<(Vec<Described>, Option<_>, Option<_>)>| {
         let (windows, look, print) = outcome?;
@@ -55,9 +55,10 @@ pub(crate) fn picture_rows(
             prints.extend(print);
         }
         for Described { origin, painted, features } in windows {
-            for ((own, copies), features) in values.iter_mut().zip(features) {
+            for ((own, copies, originals), features) in values.iter_mut().zip(features) {
                 own.extend_from_slice(&features[0]);
                 features[1..].iter().for_each(|copy| copies.extend_from_slice(copy));
+                originals.extend(features[1..].iter().map(|_| origins.len()));
             }
             // A picture's windows belong together, unless a painted mask made them all its samples.
             let own = match painted {
@@ -73,17 +74,17 @@ pub(crate) fn picture_rows(
     Error::gather(in_batches(pictures, Expected::default(), monitor, work).flatten().map(keep))?;
 
     let groups = (data.groups.is_some() || options.window.is_some()).then_some(&groups[..]);
-    let rows = |(own, copies): (Vec<f64>, Vec<f64>)| {
-        let (columns, each) = (own.len() / origins.len(), copies.len() / own.len());
+    let rows = |((own, copies, originals), describer): ((Vec<_>, _, Vec<_>), &Describer)| {
+        let columns = own.len() / origins.len();
         let mut rows = Rows::new(Samples::new(own, columns)?, origins.clone(), &labels, groups)?;
-        if each > 0 {
-            let originals = (0..origins.len() * each).map(|copy| copy / each).collect();
+        rows.sections = describer.extractor.sections();
+        if !originals.is_empty() {
             let samples = Samples::new(copies, columns)?;
             rows.dataset = rows.dataset.with_copies(Copies { samples, originals })?;
         }
         Ok(rows)
     };
-    values.into_iter().map(rows).collect()
+    values.into_iter().zip(&describers).map(rows).collect()
 }
 
 /// The samples of one out of that many `pictures`, which is given once for each descriptor.
@@ -93,22 +94,19 @@ fn describe(
     pictures: usize,
     options: &Options,
 ) -> Result<Vec<Described>> {
-    let picture = converted[0].picture;
+    let windows = windows::of(converted[0].picture, options.window, pictures)?;
+    let samples = windows.len() * pictures;
     let describe = |(i, Window { rect, painted }): (usize, Window)| {
         if options.window.is_some()
             && !is_covered(&converted[0].read(rect)?, Rect::of_size(rect.width, rect.height))
         {
             return Ok(None);
         }
-        let copies = augment::copies(options, picture.layout().1, sample + i * pictures);
+        let copier = Copier { options, sample: sample + i * pictures, samples };
         let features = converted.iter().map(|converted| {
-            let Describer { extractor, format, .. } = converted.describer;
-            let of_copy = |change: &dyn Augmentation| {
-                let changed = |_, image| Ok(change.apply(&image, format.range));
-                Ok(extractor.finish(&converted.counts_after(rect, changed)?)?)
-            };
-            let copies = copies.iter().map(|change| of_copy(&**change));
-            std::iter::once(converted.features(rect)).chain(copies).collect()
+            let own = converted.features(rect)?;
+            let copies = copier.features(converted, rect, &own)?;
+            Ok(std::iter::once(own).chain(copies).collect())
         });
         let origin = Origin { sample, rect: Some(rect) };
         match features.collect() {
@@ -118,7 +116,6 @@ fn describe(
             features => Ok(Some(Described { origin, painted, features: features? })),
         }
     };
-    let windows = windows::of(picture, options.window, pictures)?;
     let results: Vec<_> = windows
         .into_par_iter()
         .enumerate()

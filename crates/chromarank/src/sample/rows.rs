@@ -16,6 +16,8 @@ pub(crate) struct Origin {
 pub(crate) struct Rows<'a> {
     pub(crate) dataset: Dataset<'a>,
     pub(crate) origins: Vec<Origin>,
+    /// The extractor's [sections](chromarank_texture::Extractor::sections).
+    pub(crate) sections: Option<[usize; 3]>,
 }
 
 impl<'a> Rows<'a> {
@@ -29,7 +31,7 @@ impl<'a> Rows<'a> {
         if let Some(groups) = groups {
             dataset = dataset.with_groups(&Labels::new(groups))?;
         }
-        Ok(Self { dataset, origins })
+        Ok(Self { dataset, origins, sections: None })
     }
 
     /// Keeps the rows of near copies together. `originals` has the first of each picture's copies.
