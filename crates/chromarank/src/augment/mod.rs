@@ -18,7 +18,7 @@ use rand_chacha::ChaCha8Rng;
 /// Relit copies of each sample, for varied lighting with a descriptor that gets no others.
 const RELIT_COPIES: usize = 4;
 
-/// All samples together get about this many new photographs, and twice as many in varied lighting.
+/// All samples together get about this many new photographs, and thrice as many in varied lighting.
 /// What changes is much the same for every class, so more samples need no more.
 const PHOTOGRAPHS: usize = 1200;
 const MOST_PHOTOGRAPHS_EACH: usize = 8;
@@ -64,7 +64,7 @@ impl Copier<'_> {
     ) -> Result<Vec<Vec<f64>>> {
         let (Describer { extractor, format, .. }, lighting) =
             (converted.describer, self.options.lighting);
-        let all = PHOTOGRAPHS * if lighting == Lighting::Varied { 2 } else { 1 };
+        let all = PHOTOGRAPHS * if lighting == Lighting::Varied { 3 } else { 1 };
         // Rounding at random gives each sample its share, even of less than one.
         let share = all as f64 / self.samples as f64 + rng.random::<f64>();
         let count = (share as usize).min(MOST_PHOTOGRAPHS_EACH);

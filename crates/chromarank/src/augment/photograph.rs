@@ -29,12 +29,12 @@ impl Change {
     /// Compression is the commonest in practice, and what it does differs most between classes.
     fn draw(rng: &mut ChaCha8Rng) -> Self {
         match rng.random_range(0..100) {
-            0..12 => Self::Light,
-            12..29 => Self::Zoom,
-            29..41 => Self::Turn,
-            41..49 => Self::Blur,
-            49..55 => Self::Sharpening,
-            55..65 => Self::Noise,
+            0..17 => Self::Light,
+            17..33 => Self::Zoom,
+            33..45 => Self::Turn,
+            45..52 => Self::Blur,
+            52..58 => Self::Sharpening,
+            58..67 => Self::Noise,
             _ => Self::Compression,
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn retake(
     lighting: Lighting,
     rng: &mut ChaCha8Rng,
 ) -> Image<'static> {
-    let is_relit = lighting == Lighting::Varied && rng.random_bool(0.5);
+    let is_relit = lighting == Lighting::Varied && rng.random_bool(0.65);
     let count = usize::from(!is_relit) + usize::from(rng.random_bool(0.2));
     let mut changes: Vec<_> = (0..count).map(|_| Change::draw(rng)).collect();
     changes.sort_unstable();

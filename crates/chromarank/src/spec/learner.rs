@@ -11,7 +11,7 @@ use chromarank_texture::Descriptor;
 
 /// Weights of colour, appearance and structure. Colour tells near twins apart, but misleads about
 /// another sample of a material.
-const WEIGHTINGS: [[f64; 3]; 4] = [[0.04, 0.35, 1.0], [1.0; 3], [3.0, 3.0, 1.0], [10.0, 10.0, 1.0]];
+const WEIGHTINGS: [[f64; 3]; 4] = [[0.04, 0.35, 1.0], [1.0; 3], [3.0, 3.0, 1.0], [12.0, 7.0, 1.0]];
 
 impl ClassifierKind {
     /// Its learner for rows that may have [sections](chromarank_texture::Extractor::sections).

@@ -32,7 +32,7 @@ pub struct Compact {
     /// Ways to weight the blocks. The first is left only for a clear gain, so it should be the one
     /// that carries over best to other sources. With none, or with one class, all weights are 1.
     pub weightings: Vec<Vec<f64>>,
-    /// Whether new rows will be as changed as the copies are, so that those count in tuning.
+    /// Whether new rows will be as changed as the copies are, so that those count as rows too.
     pub expects_changes: bool,
     /// The kind of kernel. By default RBF.
     pub kernel: Option<KernelKind>,
@@ -46,14 +46,15 @@ impl Compact {
         all.expect_classes(1)?;
         Error::expect_at_most("conic", "classes", MAX_CLASSES, all.class_count())?;
         let widths = self.widths(all.columns())?;
-        let mut copies = all.copies();
-        let rows = all.complement(&Vec::from_iter(copies.iter().map(|pair| pair.0)));
-        copies = Vec::from_iter(
-            copies.iter().copied().step_by(copies.len().div_ceil(MAX_COPIES).max(1)),
-        );
+        let copies = all.copies();
+        let mut rows = all.complement(&Vec::from_iter(copies.iter().map(|pair| pair.0)));
         let (mut changes, mut probes) = (Vec::new(), Vec::new());
-        for (at, pair) in (1..).zip(copies) {
+        let step = copies.len().div_ceil(MAX_COPIES).max(1);
+        for (at, pair) in (1..).zip(copies.into_iter().step_by(step)) {
             if at % PROBE_STEP == 0 { &mut probes } else { &mut changes }.push(pair);
+        }
+        if self.expects_changes {
+            rows.extend(changes.iter().map(|pair| pair.0));
         }
         let originals = all.select(&rows);
         let reduction = Reduction::new(all, &originals, &changes, &widths, self.seed)?;
@@ -97,12 +98,7 @@ impl Compact {
     fn choose(&self, fit: impl Fn(&[f64]) -> Result<Fit> + Sync) -> Result<(Vec<f64>, Fit)> {
         let trial = |weights: &Vec<f64>| {
             let fit = fit(weights)?;
-            let blend = Blend::new(&fit);
-            let mut left_out = blend.all(&fit.rows);
-            if self.expects_changes {
-                left_out.extend(blend.all(&fit.probes));
-            }
-            Ok((Loss::new(&left_out), weights.clone(), fit))
+            Ok((Loss::new(&Blend::new(&fit).all(&fit.rows)), weights.clone(), fit))
         };
         let mut best = trial(&self.weightings[0])?;
         if best.0.mean > MIN_GAIN {
