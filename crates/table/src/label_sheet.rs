@@ -27,20 +27,23 @@ impl LabelSheet {
         let (names, listed, ignored, lines, draft) = Default::default();
         let mut read = Self { path: path.into(), names, listed, ignored, lines, draft };
         in_file(path, || {
-            let options = TableOptions {
+            let own = TableOptions {
                 samples_in_columns: false,
                 columns: None,
                 feature_columns: Vec::new(),
                 ..options.clone()
             };
             match formats::open(path, None)? {
-                Stored::Rows(rows) => read.fill(Sheet::new(rows, &options)?, options)?,
+                Stored::Rows(rows) => read.fill(Sheet::new(rows, &own)?, own)?,
                 Stored::Matrices(all) => {
                     read.draft.table.labels = Some(variables::only_vector(&all)?)
                 }
             }
             if read.draft.table.labels.is_none() {
                 refuse!("has no labels; add a row for each sample");
+            }
+            if options.shares_label_sheet && read.names.is_empty() {
+                refuse!("names no samples, so it cannot serve several tables; add their names");
             }
             Ok(read)
         })

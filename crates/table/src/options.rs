@@ -25,6 +25,9 @@ pub struct TableOptions {
     /// Read missing and infinite values as NaN, to be imputed, instead of refusing them.
     #[serde(skip)]
     pub allow_missing: bool,
+    /// The label sheet serves other tables too, so it cannot be joined by order.
+    #[serde(skip)]
+    pub shares_label_sheet: bool,
 }
 
 impl TableOptions {
@@ -34,6 +37,7 @@ impl TableOptions {
             != Self {
                 columns: self.columns.clone(),
                 allow_missing: self.allow_missing,
+                shares_label_sheet: self.shares_label_sheet,
                 ..Self::default()
             }
     }

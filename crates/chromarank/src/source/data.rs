@@ -1,6 +1,5 @@
 use super::Picture;
 use crate::{Error, Result};
-use chromarank_eval::Protocol;
 use chromarank_io::{Provenance, column_places, unnamed_places};
 use std::borrow::Cow;
 
@@ -102,34 +101,6 @@ impl<'a> Data<'a> {
             Content::Pictures(pictures) => pictures,
             Content::Table(_) => &[],
         }
-    }
-
-    /// These samples and then those of a test set, with the protocol that tests only those.
-    pub fn with_test_set(mut self, test: Self) -> Result<(Self, Protocol)> {
-        let protocol = Protocol::Fixed { training_rows: self.count() };
-        let join =
-            |own: Option<Vec<String>>, more: Option<Vec<String>>| Some([own?, more?].concat());
-        // Without groups of their own, test samples are unrelated.
-        let test_groups = test
-            .groups
-            .clone()
-            .unwrap_or_else(|| (0..test.count()).map(|row| format!("test row {row}")).collect());
-        match (&mut self.content, test.content) {
-            (Content::Pictures(own), Content::Pictures(more)) => own.extend(more),
-            (Content::Table(own), Content::Table(more)) => {
-                let values = more.values_of(&own.column_names())?;
-                own.values.to_mut().extend_from_slice(&values);
-                own.rows.extend(more.rows);
-            }
-            _ => {
-                return Err(Error::invalid(
-                    "the test set must be of the same kind as the data: images, or a table",
-                ));
-            }
-        }
-        let (labels, groups) =
-            (join(self.labels, test.labels), join(self.groups, Some(test_groups)));
-        Ok((Self { labels, groups, ..self }, protocol))
     }
 
     /// Fails unless there are samples, and a label and a group for each if there are any.

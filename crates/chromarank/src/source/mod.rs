@@ -2,10 +2,13 @@
 
 mod batches;
 mod data;
+mod join;
 mod open;
 mod picture;
 mod reader;
 pub(crate) mod regions;
+mod repeats;
+mod several;
 mod specks;
 
 pub(crate) use batches::{BATCH, in_batches};

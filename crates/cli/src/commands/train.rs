@@ -1,4 +1,4 @@
-use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of};
+use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of, usage};
 use crate::outputs::{OutputArgs, inputs, refuse_extensions};
 use crate::terminal::note;
 use crate::{Bars, account};
@@ -16,11 +16,13 @@ const FEW: usize = 5;
 Examples:
   chromarank train photos/ -o stone.model
   chromarank train photos/ -o stone.model --lighting varied
+  chromarank train photos/ more/ extra.csv -o stone.model
   chromarank train genes.csv -o genes.model
   chromarank train scene.tif --labels painted.png --window 64 -o land.model")]
 pub(crate) struct Train {
-    /// A folder with one sub-folder a class, a manifest (path,label), a table, or with --labels one image
-    data: PathBuf,
+    /// Folders with one sub-folder a class and manifests (path,label); or tables; or with --labels one image
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
@@ -48,11 +50,16 @@ impl Train {
             "a model, such as stone.model",
         )?;
         let reader = self.learn.reader();
-        let data = match self.labels {
-            Some(_) => vec![reader.picture(&self.data, self.labels).with_mask_as_regions()?].into(),
-            None => reader.labelled(&self.data)?,
+        let data = match (self.labels, &self.data[..]) {
+            (None, sources) => reader.sources(sources)?,
+            (labels, [image]) => vec![reader.picture(image, labels).with_mask_as_regions()?].into(),
+            _ => {
+                return Err(usage(
+                    "--labels is the painted mask of one image; give only that image",
+                ));
+            }
         };
-        let named = [&self.data].into_iter().chain(&self.learn.table.label_sheet);
+        let named = self.data.iter().chain(&self.learn.table.label_sheet);
         let output =
             self.outputs.create(OutputKind::Model, &self.output, inputs(named, data.pictures()))?;
         let model = chromarank::train(&data, &options, &Bars::default())?;
