@@ -25,7 +25,7 @@ pub use account::Account;
 pub use chromarank_learn::Prediction;
 pub use describe::{Cut, Description, Row};
 pub use error::{Error, Misuse, Result};
-pub use evaluate::{Assessment, Example, Method, Misclassified, Plan, Report, evaluate};
+pub use evaluate::{Assessment, Example, HeldOut, Method, Misclassified, Plan, Report, evaluate};
 pub use input::{Format, Input, Survey};
 pub use map::{Layer, MapOptions, Score, ScoreMap, class_colour};
 pub use model::{Model, Overview, train};

@@ -1,6 +1,6 @@
 //! The kinds of file that chromarank writes. Each may replace only its own kind.
 
-use crate::{Error, Result};
+use crate::{Error, HeldOut, Result};
 use chromarank_io::{Output, mark_of};
 use chromarank_texture::Descriptor;
 use std::fs::File;
@@ -21,6 +21,8 @@ pub enum OutputKind {
     Features,
     /// A CSV of predictions.
     Predictions,
+    /// A CSV of an evaluation's held-out answers.
+    HeldOut,
     /// A page that has this text near its start.
     Page(&'static str),
     /// An image that was marked with this word, and has not been changed since.
@@ -57,10 +59,19 @@ impl OutputKind {
                 ["path", "row"].contains(&first)
                     && rest.starts_with("label,confidence,unknown,novelty")
             }),
+            Self::HeldOut => text.lines().next().is_some_and(heads_held_out),
             Self::Page(mark) => text.contains(mark),
             Self::Image(mark) => mark_of(path).is_some_and(|found| found == mark),
         }
     }
+}
+
+/// The whole header decides, since a manifest starts alike, and a user may add a column of notes.
+fn heads_held_out(header: &str) -> bool {
+    let names: Vec<_> = header.split(',').collect();
+    let rest = names[1..].strip_prefix(&HeldOut::COLUMNS);
+    ["path", "row"].contains(&names[0])
+        && rest.is_some_and(|rest| rest.is_empty() || rest == HeldOut::PLACE_COLUMNS)
 }
 
 /// A manifest starts with the same columns, so the first feature decides: `lbp_r1_0` or the like.

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod answer;
 mod comparison;
 mod evaluation;
 mod interval;
@@ -8,6 +9,7 @@ mod outcome;
 mod protocol;
 mod scorecard;
 
+pub use answer::Answer;
 pub use comparison::Comparison;
 pub use evaluation::{Evaluation, Mistake, evaluate};
 pub use interval::Interval;

@@ -22,6 +22,18 @@ pub struct Example {
     pub window: Option<Rect>,
 }
 
+impl Example {
+    pub(super) fn of(data: &Data, rows: &Rows, row: usize, window: Option<usize>) -> Self {
+        let (origin, labels) = (rows.origins[row], rows.dataset.labels());
+        Self {
+            name: data.name(origin.sample).into(),
+            label: labels.names()[labels.indices()[row]].clone(),
+            sample: origin.sample,
+            window: window.and(origin.rect),
+        }
+    }
+}
+
 /// A sample that was classified wrongly, beside what it was mistaken for.
 #[derive(Clone, Debug, Serialize)]
 pub struct Misclassified {
@@ -48,16 +60,7 @@ pub(super) fn worst(
     window: Option<usize>,
 ) -> Vec<Misclassified> {
     let (samples, labels) = (rows.dataset.samples(), rows.dataset.labels());
-    let example = |row: usize| {
-        let origin = rows.origins[row];
-        let label = labels.names()[labels.indices()[row]].clone();
-        Example {
-            name: data.name(origin.sample).into(),
-            label,
-            sample: origin.sample,
-            window: window.and(origin.rect),
-        }
-    };
+    let example = |row| Example::of(data, rows, row, window);
     let misclassified = |Mistake { outcome, wrong, tested }: Mistake| {
         let distance = |row: usize| {
             samples

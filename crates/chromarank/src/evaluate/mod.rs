@@ -1,9 +1,11 @@
 //! Cross-validation of descriptors and classifiers, all on the same splits.
 
+mod held_out;
 mod mistakes;
 mod report;
 mod splits;
 
+pub use held_out::HeldOut;
 pub use mistakes::{Example, Misclassified};
 pub use report::{Assessment, Method, Report};
 
@@ -76,7 +78,8 @@ pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Repor
     }
     let (rows, account) = best_rows.zip(account).expect("every plan has a method");
     let mistakes = mistakes::worst(data, &rows, &splits, &results[best].1, plan.options.window);
-    Report::new(&rows.dataset, plan.protocol, &results, best, mistakes, account)
+    let predictions = held_out::all(data, &rows, &results[best].1, plan.options.window);
+    Report::new(&rows.dataset, plan.protocol, &results, best, mistakes, predictions, account)
 }
 
 fn described_together(spec: &Spec, data: &Data) -> Result<usize> {

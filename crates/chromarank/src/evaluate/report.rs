@@ -1,4 +1,4 @@
-use super::Misclassified;
+use super::{HeldOut, Misclassified};
 use crate::{Account, ClassifierKind, Result};
 use chromarank_eval::{Comparison, Evaluation, Interval, Metrics, Protocol};
 use chromarank_learn::Dataset;
@@ -53,6 +53,10 @@ pub struct Report {
     pub best: usize,
     /// Its worst mistakes.
     pub mistakes: Vec<Misclassified>,
+    /// Its answer for every tested sample, the likeliest wrong labels first. They are not
+    /// serialised with the rest.
+    #[serde(skip)]
+    pub predictions: Vec<HeldOut>,
     /// What was read.
     pub account: Account,
 }
@@ -64,6 +68,7 @@ impl Report {
         results: &[(Method, Evaluation)],
         best: usize,
         mistakes: Vec<Misclassified>,
+        predictions: Vec<HeldOut>,
         account: Account,
     ) -> Result<Self> {
         let winner = &results[best].1;
@@ -90,6 +95,7 @@ impl Report {
             results: results.iter().enumerate().map(assess).collect::<Result<_>>()?,
             best,
             mistakes,
+            predictions,
             account,
         })
     }

@@ -30,6 +30,28 @@ fn metrics_of_a_worked_example() {
 }
 
 #[test]
+fn answers_combine_splits_and_put_doubtful_labels_first() {
+    // Every row is of class 0.
+    let said: [&[(usize, f64)]; 6] = [
+        &[(0, 0.9), (0, 0.7)],
+        &[(0, 0.6)],
+        &[(1, 0.5), (2, 0.9), (1, 0.7)],
+        &[(0, 0.6), (1, 0.8)],
+        &[(2, 0.9)],
+        &[(0, 0.8), (1, 0.6)],
+    ];
+    let of_row = |row: usize| said[row].iter().map(move |&(class, p)| outcome(row, 0, class, p));
+    let outcomes: Vec<_> = (0..6).flat_map(of_row).collect();
+    let metrics = Metrics::of_units(3, &[0, 1, 2, 3, 4, 5], &outcomes).unwrap();
+    let evaluation =
+        Evaluation { metrics, split_accuracies: vec![], split_interval: None, leaks: 0, outcomes };
+    let answers = evaluation.answers();
+    assert_eq!(Vec::from_iter(answers.iter().map(|answer| answer.row)), [4, 2, 3, 5, 1, 0]);
+    assert_eq!(answers[1].verdict, Verdict { class: 1, confidence: 0.6, novelty: 2.0 });
+    assert_eq!((answers[2].verdict.class, answers[2].wrong, answers[2].tested), (1, 1, 2));
+}
+
+#[test]
 fn the_interval_counts_groups_and_not_repeats() {
     let interval = |repeats: usize, group: usize, wrong: usize| {
         let rows = (0..repeats * 400).map(|at| at % 400);
