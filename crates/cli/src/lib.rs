@@ -5,6 +5,7 @@ mod advice;
 mod args;
 mod batch;
 mod commands;
+mod held_out;
 mod outputs;
 mod report;
 mod signals;

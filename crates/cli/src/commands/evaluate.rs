@@ -1,23 +1,25 @@
 use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of, usage};
-use crate::outputs::{OutputArgs, inputs};
+use crate::outputs::{OutputArgs, inputs, refuse_extensions};
 use crate::terminal::{note, print};
-use crate::{Bars, account, report, summary};
+use crate::{Bars, account, held_out, report, summary};
 use anyhow::Result;
 use chromarank::eval::ProtocolKind;
 use chromarank::texture::Descriptor;
-use chromarank::{ClassifierKind, Plan};
+use chromarank::{ClassifierKind, OutputKind, Plan};
 use std::path::PathBuf;
 
 /// Cross-validate descriptors and classifiers, all on the same splits
 #[derive(clap::Args)]
 #[command(after_help = r"Examples:
   chromarank evaluate photos/ --report report.html
+  chromarank evaluate photos/ more/ --predictions answers.csv
   chromarank evaluate leaves/ --groups '(leaf\d+)'
   chromarank evaluate photos/ --descriptor lbp,pots-rgb --classifier nearest --protocol half
   chromarank evaluate genes.csv --classifier conic,svm --repeats 4 --json")]
 pub(crate) struct Evaluate {
-    /// A folder with one sub-folder a class, a manifest (path,label) or a table
-    data: PathBuf,
+    /// Folders with one sub-folder a class and manifests (path,label); or tables
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
     #[arg(long, value_delimiter = ',', value_name = "NAME,..", help = DESCRIPTOR_HELP, value_parser = crate::args::descriptor(), hide_possible_values = true, ignore_case = true)]
     descriptor: Vec<Descriptor>,
     /// The classifiers to compare [default: conic]
@@ -41,6 +43,9 @@ pub(crate) struct Evaluate {
     /// Also write a page with the comparison, the confusion matrix and the worst mistakes
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Also write every sample's held-out answer, the likeliest wrong labels first
+    #[arg(long, value_name = "FILE.csv")]
+    predictions: Option<PathBuf>,
     #[command(flatten)]
     outputs: OutputArgs,
     #[command(flatten)]
@@ -52,19 +57,30 @@ impl Evaluate {
         let [folds, repeats] =
             [self.folds, self.repeats].map(|count| count.map(|count| count as usize));
         let mut protocol = self.protocol.with(folds, repeats).map_err(usage)?;
+        let others = ["npy", "xlsx", "tsv", "json", "html", "model"];
+        refuse_extensions(self.predictions.as_deref(), &others, "CSV")?;
         let options = self.learn.options(Descriptor::default(), seed);
         let reader = self.learn.reader();
-        let mut data = reader.labelled(&self.data)?;
+        let mut data = reader.sources(&self.data)?;
         if let Some(test) = &self.test {
             let test = reader.for_testing(&data, Some(test)).labelled(test)?;
             (data, protocol) = data.with_test_set(test)?;
         }
-        let named = [&self.data].into_iter().chain(&self.test).chain(&self.learn.table.label_sheet);
-        let page = self
-            .report
-            .as_ref()
-            .map(|path| self.outputs.create(report::KIND, path, inputs(named, data.pictures())))
-            .transpose()?;
+        let named = self.data.iter().chain(&self.test).chain(&self.learn.table.label_sheet);
+        let create = |kind, path: &Option<PathBuf>| {
+            let inputs = inputs(named.clone(), data.pictures());
+            path.as_ref().map(|path| self.outputs.create(kind, path, inputs)).transpose()
+        };
+        let page = create(report::KIND, &self.report)?;
+        let answers = create(OutputKind::HeldOut, &self.predictions)?;
+        if let (Some(page), Some(answers)) = (&page, &answers)
+            && page.collides_with(answers)
+        {
+            let path = page.path().display();
+            return Err(usage(format!(
+                "{path}: --report and --predictions each need a file of their own"
+            )));
+        }
 
         let plan =
             Plan { options, descriptors: self.descriptor, classifiers: self.classifier, protocol };
@@ -76,7 +92,11 @@ impl Evaluate {
             ));
         }
         if let Some(page) = page {
-            report::write(page, &self.data.display().to_string(), &data, &result)?;
+            let sources: Vec<_> = self.data.iter().map(|path| path.to_string_lossy()).collect();
+            report::write(page, &sources.join(", "), &data, &result)?;
+        }
+        if let Some(answers) = answers {
+            held_out::write(answers, &data, &result.predictions)?;
         }
         print(if self.json { serde_json::to_string(&result)? + "\n" } else { summary::of(&result) })
     }

@@ -3,10 +3,12 @@
 mod docs;
 mod evaluate;
 mod features;
+mod held_out;
 mod map;
 mod models;
 mod outputs;
 mod scores;
+mod sources;
 
 use chromarank::colour::Image;
 use chromarank::io::png_bytes;

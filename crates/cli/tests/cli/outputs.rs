@@ -11,13 +11,14 @@ fn with_model() -> Desk {
 }
 
 /// Each command, and the file that it writes.
-const COMMANDS: [(&str, &str); 8] = [
+const COMMANDS: [(&str, &str); 9] = [
     ("train photos -o FILE", "out.model"),
     ("features photos -o FILE", "out.csv"),
     ("features photos --descriptor ts --counts --grid 2x2 -o FILE", "cells.csv"),
     ("features photos -o FILE", "out.npy"),
     ("predict m.model photos -o FILE", "answers.csv"),
     ("evaluate photos --report FILE", "out.html"),
+    ("evaluate photos --predictions FILE", "held-out.csv"),
     ("map m.model scene.png --labels FILE", "labels.tif"),
     ("map m.model scene.png -o FILE", "overlay.png"),
 ];
