@@ -11,7 +11,7 @@ use numpy::{
     PyUntypedArrayMethods,
 };
 use pyo3::prelude::*;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// `as_slice` alone would also accept Fortran order, and so transpose the image.
 fn slice<'a, T: Element, D: numpy::ndarray::Dimension>(
@@ -84,10 +84,11 @@ struct Item<'py> {
     mask_path: Option<PathBuf>,
 }
 
-/// The package's `Samples`: a path to list, an array, a data frame, or else images.
+/// The package's `Samples`: a path to list, labelled sources, an array, a data frame, or else images.
 #[derive(FromPyObject)]
 pub(crate) struct Inputs<'py> {
-    pub(crate) path: Option<PathBuf>,
+    path: Option<PathBuf>,
+    sources: Vec<PathBuf>,
     mask_path: Option<PathBuf>,
     table: Option<PyReadonlyArray2<'py, f64>>,
     frame: Option<Bound<'py, PyAny>>,
@@ -103,6 +104,11 @@ impl Inputs<'_> {
     pub(crate) fn reader(&self) -> PyResult<Reader> {
         let groups = self.group_pattern.as_deref().map(str::parse).transpose().map_err(invalid)?;
         Ok(Reader { mask: self.mask_path.clone(), groups, ..self.keywords.options()? })
+    }
+
+    /// One of the paths that it lists: a sheet, if any is.
+    pub(crate) fn listed_path(&self) -> Option<&Path> {
+        self.path.iter().chain(&self.sources).map(PathBuf::as_path).min_by_key(|path| path.is_dir())
     }
 
     /// Images to describe.
@@ -122,6 +128,9 @@ impl Inputs<'_> {
             let (reader, labelled) = (adapt(reader), needs_labels && self.labels.is_none());
             let read = || if labelled { reader.labelled(path) } else { reader.inputs(&[path]) };
             Job::all_cores().run(py, read)?
+        } else if !self.sources.is_empty() {
+            let (reader, sources) = (adapt(reader), &self.sources);
+            Job::all_cores().run(py, || reader.sources(sources))?
         } else if let Some(frame) = &self.frame {
             let mut data =
                 frame::read(frame, self.labels.as_deref(), self.groups.as_deref(), &adapt(reader))?;

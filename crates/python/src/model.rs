@@ -8,7 +8,8 @@ use crate::keywords::{Keywords, fields};
 use chromarank::eval::ProtocolKind;
 use chromarank::texture::Descriptor;
 use chromarank::{
-    ClassifierKind, Data, Error, Input, MapOptions, Options, OutputKind, Plan, Reader, Score,
+    ClassifierKind, Data, Error, Example, Input, MapOptions, Options, OutputKind, Plan, Reader,
+    Score,
 };
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
@@ -35,12 +36,36 @@ fn labelled<'a>(
     let options: Options = samples.keywords.options()?;
     let adapt = |mut reader: Reader| {
         reader.table.allow_missing = options.impute;
-        training.into_iter().fold(reader, |it, data| it.for_testing(data, samples.path.as_deref()))
+        training.into_iter().fold(reader, |it, data| it.for_testing(data, samples.listed_path()))
     };
     Ok((samples.data(py, true, adapt)?, options))
 }
 
-/// The report, as JSON.
+/// The package's `HeldOut`.
+#[derive(IntoPyObject)]
+pub(crate) struct HeldOut {
+    name: String,
+    label: String,
+    predicted: String,
+    confidence: f64,
+    unknown: bool,
+    novelty: f64,
+    wrong: usize,
+    tested: usize,
+    window: Option<(usize, usize, usize, usize)>,
+}
+
+impl From<chromarank::HeldOut> for HeldOut {
+    fn from(answer: chromarank::HeldOut) -> Self {
+        let chromarank::HeldOut { example, predicted, confidence, unknown, novelty, wrong, tested } =
+            answer;
+        let Example { name, label, window, .. } = example;
+        let window = window.map(|rect| (rect.x, rect.y, rect.width, rect.height));
+        Self { name, label, predicted, confidence, unknown, novelty, wrong, tested, window }
+    }
+}
+
+/// The report as JSON, and its predictions.
 #[pyfunction]
 pub(crate) fn evaluate(
     py: Python,
@@ -48,7 +73,7 @@ pub(crate) fn evaluate(
     samples: Inputs,
     test: Option<Inputs>,
     comparison: Keywords,
-) -> PyResult<String> {
+) -> PyResult<(String, Vec<HeldOut>)> {
     let Comparison { descriptors, classifiers, protocol, folds, repeats } = comparison.options()?;
     let mut protocol = protocol.with(folds, repeats).map_err(raised)?;
     let (mut data, options) = labelled(py, &samples, None)?;
@@ -58,7 +83,8 @@ pub(crate) fn evaluate(
     }
     let plan = Plan { options, descriptors, classifiers, protocol };
     let report = job.run(py, || chromarank::evaluate(&data, &plan, job))?;
-    serde_json::to_string(&report).map_err(invalid)
+    let figures = serde_json::to_string(&report).map_err(invalid)?;
+    Ok((figures, report.predictions.into_iter().map(HeldOut::from).collect()))
 }
 
 #[pyfunction]

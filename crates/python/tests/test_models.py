@@ -23,15 +23,60 @@ def command(*words):
 
 
 def test_python_and_the_command_share_models_and_figures(tmp_path, labelled):
-    for i, (image, label) in enumerate(zip(*labelled, strict=True)):
-        (tmp_path / "photos" / label).mkdir(parents=True, exist_ok=True)
-        Image.fromarray(image).save(tmp_path / "photos" / label / f"{i}.png")
+    save_classes(tmp_path / "photos", *labelled)
     chromarank.train(tmp_path / "photos").save(tmp_path / "a.model")
     command("train", tmp_path / "photos", "-o", tmp_path / "b.model")
     assert (tmp_path / "a.model").read_bytes() == (tmp_path / "b.model").read_bytes()
     assert chromarank.load(tmp_path / "b.model").predict(texture(2, 99)).labels.tolist() == ["c"]
     printed = command("evaluate", tmp_path / "photos", "--descriptor", "lbp,ts", "--json")
-    assert chromarank.evaluate(tmp_path / "photos", descriptor=["lbp", "ts"]) == json.loads(printed)
+    report = chromarank.evaluate(tmp_path / "photos", descriptor=["lbp", "ts"])
+    assert len(report.pop("predictions")) == 30
+    assert report == json.loads(printed)
+
+
+def save_classes(folder, images, labels):
+    for i, (image, label) in enumerate(zip(images, labels, strict=True)):
+        (folder / label).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image).save(folder / label / f"{i}.png")
+    return folder
+
+
+def test_a_list_of_sources_is_one_data_set(tmp_path, labelled):
+    old = save_classes(tmp_path / "old", *labelled)
+    new = save_classes(tmp_path / "new", [texture(0, 80), texture(0, 81)], "aa")
+    extra = tmp_path / "extra.csv"
+    extra.write_text("path,kind\nnew/a/0.png,a\n")
+    chromarank.train([old, str(new)]).save(tmp_path / "a.model")
+    command("train", old, new, "-o", tmp_path / "b.model")
+    assert (tmp_path / "a.model").read_bytes() == (tmp_path / "b.model").read_bytes()
+    assert chromarank.train((old, extra), "kind").account["samples"] == 31
+    assert chromarank.evaluate([old, new], groups=r"(\d+)\.png")["units"] == 30
+    assert len(chromarank.evaluate([old], test=[new])["predictions"]) == 2
+    extra.write_text("path,label\nnew/a/0.png,b\n")
+    with pytest.raises(ValueError, match="one label"):
+        chromarank.train([new, extra])
+    with pytest.raises(TypeError, match="one path"):
+        chromarank.train([old, new], mask=np.ones((48, 48)))
+
+    files = sorted(old.glob("*/*.png"))
+    assert chromarank.train(files, [file.parent.name for file in files]).classes == list("abc")
+    with pytest.raises(ValueError, match="needs a label"):
+        chromarank.train(files)
+
+
+def test_predictions_put_a_wrong_label_first_as_the_command_does(tmp_path, labelled):
+    images, labels = labelled
+    photos = save_classes(tmp_path / "photos", images, ["b", *labels[1:]])
+    answers = chromarank.evaluate(photos, repeats=2)["predictions"]
+    first = answers[0]
+    assert first.keys() == chromarank.HeldOut.__annotations__.keys()
+    assert (Path(first["name"]), first["predicted"], first["wrong"]) == (photos / "b/0.png", "a", 2)
+    command("evaluate", photos, "--repeats", "2", "--predictions", tmp_path / "p.csv")
+    written = pd.read_csv(tmp_path / "p.csv").rename(columns={"path": "name"})
+    pd.testing.assert_frame_equal(pd.DataFrame(answers).drop(columns="window"), written)
+    windows = chromarank.evaluate(images, labels, window=24, classifier="nearest")["predictions"]
+    assert len(windows) == 120
+    assert (24, 0, 24, 24) in {answer["window"] for answer in windows}
 
 
 def test_a_pickled_model_answers_the_same(model):

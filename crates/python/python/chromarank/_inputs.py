@@ -24,9 +24,10 @@ class Item(NamedTuple):
 
 
 class Samples(NamedTuple):
-    """A path to list, an array, a data frame, or else images."""
+    """A path to list, labelled sources, an array, a data frame, or else images."""
 
     path: str | None = None
+    sources: Sequence[str] = ()
     mask_path: str | None = None
     table: NDArray[np.float64] | None = None
     frame: Any = None
@@ -40,6 +41,25 @@ class Samples(NamedTuple):
 
 def is_path(value: object) -> TypeGuard[Path]:
     return isinstance(value, str | os.PathLike)
+
+
+def names_an_image(path: object) -> bool:
+    """Whether it ends as the commonest image files do."""
+    return str(path).lower().endswith((".png", ".jpg", ".jpeg", ".tif", ".tiff"))
+
+
+def are_sources(value: object) -> bool:
+    """Whether it lists folders, manifests or tables, given that no labels come with it."""
+    if not isinstance(value, list | tuple):
+        return False
+    return all(map(is_path, value)) and not all(map(names_an_image, value))
+
+
+def sources(paths: Iterable[Path], mask: Any) -> Samples:
+    if mask is not None and not is_path(mask):
+        raise TypeError("the mask of several sources is one path: a file, or a folder of masks")
+    masks_at = None if mask is None else os.fspath(mask)
+    return Samples(sources=[os.fspath(path) for path in paths], mask_path=masks_at)
 
 
 def is_array_image(value: object) -> bool:

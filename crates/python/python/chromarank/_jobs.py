@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from ._inputs import Samples
+from ._inputs import Samples, names_an_image
 from ._native import SERIAL_PIXELS, Job
 
 T = TypeVar("T")
@@ -63,10 +63,9 @@ def _are_few(samples: Samples) -> bool:
         return bool(samples.frame.size <= _FEW_SAMPLES**2)
     if samples.table is not None:
         return len(samples.table) <= _FEW_SAMPLES and samples.table.size <= _FEW_VALUES
-    if samples.path is not None or len(samples.images) > _FEW_SAMPLES:
+    if samples.path is not None or samples.sources or len(samples.images) > _FEW_SAMPLES:
         # A small manifest may list any number of images.
-        is_image = str(samples.path).lower().endswith((".png", ".jpg", ".jpeg", ".tif", ".tiff"))
-        return is_image and _size(samples.path) <= _FEW_VALUES
+        return names_an_image(samples.path) and _size(samples.path) <= _FEW_VALUES
     sizes = (
         _size(item.path) if item.pixels is None else item.pixels.size for item in samples.images
     )

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypedDict, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,29 @@ class Predictions:
         """The columns that ``chromarank predict`` writes, ready for ``pandas.DataFrame``."""
         values = self.names, self.labels, self.confidence, self.unknown, self.novelty
         return dict(zip(("name", "label", "confidence", "unknown", "novelty"), values, strict=True))
+
+
+class HeldOut(TypedDict):
+    """What `evaluate` predicted for a sample with the models that had not seen it."""
+
+    name: str
+    """Its path, name, index or else number."""
+    label: str
+    """The class that it was given."""
+    predicted: str
+    """The class that it got most often, or else most confidently."""
+    confidence: float
+    """The mean confidence of the splits that gave that class."""
+    unknown: bool
+    """Whether the novelty is above 1."""
+    novelty: float
+    """The mean novelty of all the splits that tested it."""
+    wrong: int
+    """The number of splits that got it wrong."""
+    tested: int
+    """The number of splits that tested it."""
+    window: tuple[int, int, int, int] | None
+    """The x, y, width and height of a window."""
 
 
 class Model:
@@ -172,11 +195,14 @@ def _labelled(
 ) -> Samples:
     if isinstance(labels, str):
         labels, options["label_column"] = None, labels
-    samples = _tables.table(data) if _tables.is_table(data) else _inputs.images(data, mask)
+    if labels is None and _inputs.are_sources(data):
+        samples = _inputs.sources(data, mask)
+    else:
+        samples = _tables.table(data) if _tables.is_table(data) else _inputs.images(data, mask)
     if isinstance(groups, str):
         if samples.frame is not None:
             options["group_column"] = groups
-        elif samples.path is None:
+        elif samples.path is None and not samples.sources:
             raise ValueError("a pattern of groups needs a folder, a manifest or a table file")
         else:
             samples = samples._replace(group_pattern=groups)
@@ -214,10 +240,10 @@ def train(
 ) -> Model:
     """Train a model on all the data. With one class, it learns only what is unknown.
 
-    ``data`` is a folder with one sub-folder a class, a manifest or a table file; or, with
-    ``labels``, a batch of images or a 2-D table. A data frame's columns mean what they would in a
-    file: ``label`` is the class, and identifiers such as ``SubjectID`` are no features and keep
-    their rows together. `Model.account` says what was read.
+    ``data`` is a folder with one sub-folder a class, a manifest or a table file, or a list of
+    those; or, with ``labels``, a batch of images or a 2-D table. A data frame's columns mean what
+    they would in a file: ``label`` is the class, and identifiers such as ``SubjectID`` are no
+    features and keep their rows together. `Model.account` says what was read.
 
     ``groups`` has a value for each sample. As text, it is a data frame's column, or a pattern whose
     first capture in each path is its group.
@@ -264,6 +290,9 @@ def evaluate(
     It takes data as `train` does, and returns what ``chromarank evaluate --json`` prints. With
     ``test``, it trains on all of ``data`` and tests on that instead; a pattern of groups, and a
     mask for all images, apply to both.
+
+    The result also has ``"predictions"``: a `HeldOut` for each tested sample, from the best
+    method, with the likeliest wrong labels first. The list is ready for ``pandas.DataFrame``.
     """
     options |= dict(lighting=lighting, window=window, kernel=kernel, scale=scale, impute=impute)
     options |= dict(bands=bands, page=page, seed=seed)
@@ -289,5 +318,5 @@ def evaluate(
         folds=folds,
         repeats=repeats,
     )
-    report = _jobs.run(threads, lambda job: _native.evaluate(job, samples, fixed, plan))
-    return dict(json.loads(report))
+    report, answers = _jobs.run(threads, lambda job: _native.evaluate(job, samples, fixed, plan))
+    return dict(json.loads(report), predictions=answers)
