@@ -5,6 +5,9 @@ use crate::{Error, Result};
 use chromarank_eval::Protocol;
 use std::ops::Range;
 
+/// How the group of a sample that has none starts.
+pub(super) const UNGROUPED: &str = "ungrouped row";
+
 impl Data<'_> {
     /// These samples and then those of a test set, with the protocol that tests only those.
     pub fn with_test_set(mut self, mut test: Self) -> Result<(Self, Protocol)> {
@@ -46,5 +49,5 @@ impl Data<'_> {
 
 /// A group of its own for each row.
 fn unrelated(rows: Range<usize>) -> Vec<String> {
-    rows.map(|row| format!("ungrouped row {row}")).collect()
+    rows.map(|row| format!("{UNGROUPED} {row}")).collect()
 }

@@ -1,5 +1,6 @@
 //! Files that several sources lead to. What a source repeats within itself is its own affair.
 
+use super::join::UNGROUPED;
 use super::{Content, Data, Picture};
 use crate::{Error, Result};
 use std::collections::{HashMap, HashSet};
@@ -96,7 +97,10 @@ fn join_groups(groups: &mut [String], pairs: &[(usize, usize)]) {
     }
     let mut renamed = HashMap::new();
     for &(first, repeat) in pairs {
-        let [old, new] = [first, repeat].map(|sample| last(&renamed, &groups[sample]));
+        let mut names = [first, repeat].map(|sample| last(&renamed, &groups[sample]));
+        // A real name stays, since a test set may have it too.
+        names.sort_by_key(|name| name.starts_with(UNGROUPED));
+        let [new, old] = names;
         if old != new {
             renamed.insert(old, new);
         }

@@ -80,6 +80,13 @@ fn groups_go_by_name_and_outlast_a_repeat() {
     assert!(says(&report, "notes", "photos has no groups"));
     assert_eq!(evaluate(&desk, "photos new a.csv b.csv --group-column lot")["units"], 18 + 2);
     assert_eq!(evaluate(&desk, r"photos new extra.csv --groups (\d)\.png")["units"], 6);
+
+    desk.image("later.png", &Material::Wood.picture(48, 48, 60));
+    desk.write("test.csv", "path,label,lot\nlater.png,wood,q\n");
+    for sources in ["photos new b.csv", "photos b.csv new"] {
+        let report = desk.json(&format!("evaluate {sources} --test test.csv --group-column lot"));
+        assert_eq!(report["results"][0]["leaks"], 1, "{sources}");
+    }
 }
 
 #[test]
