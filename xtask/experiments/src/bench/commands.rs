@@ -43,7 +43,8 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
     let mut races = Table::of_races(
         "Whole commands on one thread, with start-up, decoding and output. The peers' times leave out starting Python and its imports.",
     );
-    let mut alone = Table::new("Commands with no peer, in the same way.", &["Work", "Time"]);
+    let mut alone =
+        Table::new("Commands with no peer, in the same way.", &["Work", "Time or size"]);
     if let Some(outex) = bench.data("textures/outex13") {
         let peers = bench.peer("commands", &[&"outex", &outex, &file("peer.csv")])?;
         let ours = command(
@@ -68,9 +69,14 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
             peers["features"],
         );
         let one = outex.join("c001/c001_001.png");
-        let jobs: [(_, _, &[&Path]); 5] = [
+        let jobs: [(_, _, &[&Path]); 6] = [
             ("`features` of Outex-13, the recipe, to CSV", "features {}", &[&outex]),
             ("`evaluate` Outex-13 with no options", "evaluate {}", &[&outex]),
+            (
+                "`train` with `--descriptor quick`",
+                "train {} --descriptor quick -o {}",
+                &[&outex, &model],
+            ),
             ("`train` on its 1,360 images", "train {} -o {}", &[&outex, &model]),
             ("`predict` them", "predict {} {}", &[&model, &outex]),
             ("`predict` one", "predict {} {}", &[&model, &one]),
@@ -78,6 +84,8 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
         for (work, words, paths) in jobs {
             alone.row([work.into(), duration(command(words, paths)?)]);
         }
+        let megabytes = model.metadata()?.len() as f64 / 1e6;
+        alone.row(["the size of that model".into(), format!("{megabytes:.1} MB")]);
         write_scene(&scene, 4096)?;
         let map = |stride: usize| {
             let words = format!("map {{}} {{}} --stride {stride} -o {{}}");

@@ -66,6 +66,11 @@ impl Bench {
     }
 }
 
+pub(super) fn mean(values: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
+    let values: Vec<f64> = values.into_iter().map(Into::into).collect();
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
 /// A time with three significant digits.
 pub(super) fn duration(seconds: f64) -> String {
     let (value, unit) = match seconds {

@@ -1,13 +1,17 @@
 //! `bench`: chromarank beside its peers, timed in one run. The peers are in `benches/peers/`.
 
+mod changes;
 mod commands;
 mod descriptors;
+mod dinov2;
 mod everyday;
+mod field;
 mod harness;
 mod learners;
 mod network;
 mod python;
 mod recipe;
+mod sheet;
 
 use crate::meter::machine;
 use anyhow::Result;
@@ -23,6 +27,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("commands", commands::run),
     ("python", python::run),
     ("everyday", everyday::run),
+    ("field", field::run),
+    ("changes", changes::run),
     ("recipe", recipe::run),
     ("network", network::run),
     ("tables", learners::accuracy),
@@ -36,7 +42,7 @@ pub(crate) struct Args {
     /// The sections to run [default: all]
     #[arg(value_parser = SECTIONS.iter().map(|(name, _)| *name).collect::<Vec<_>>())]
     sections: Vec<String>,
-    /// A folder of `textures/<name>/<class>/` and `tables/<name>.csv` [default: $CHROMARANK_DATA, or ../shared/data]
+    /// A folder of `textures/<name>/<class>/`, `tables/<name>.csv` and `field/<name>.csv` [default: $CHROMARANK_DATA, or ../shared/data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Put the tables into docs/benchmarks.md

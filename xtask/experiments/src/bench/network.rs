@@ -1,48 +1,22 @@
-//! The recipe against a pretrained network. Optional: it needs a Python with PyTorch.
+//! A pretrained network's accuracy on the recipe's halves, and its time.
 
 use super::commands::{build, command};
+use super::dinov2::Dinov2;
 use super::harness::{Bench, Table};
 use super::recipe::{SETS, Set};
 use anyhow::Result;
-use chromarank::eval::evaluate;
-use chromarank::io::{self, TableOptions};
-use chromarank::learn::{Dataset, Samples, Scaling};
-use chromarank::{ClassifierKind, Options};
-
-const VARIABLE: &str = "CHROMARANK_TORCH_PYTHON";
+use chromarank::io;
 
 pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
-    let Some(python) = std::env::var_os(VARIABLE) else {
-        eprintln!(
-            "skipping the network: set {VARIABLE} to a Python with torch, transformers and pillow"
-        );
-        return Ok(Vec::new());
-    };
-    let peer = |arguments: &[&dyn AsRef<std::ffi::OsStr>]| {
-        bench.peer_in(std::process::Command::new(&python), "network", arguments)
-    };
-    let list = bench.work.join("paths.txt");
+    let Some(network) = Dinov2::new(bench) else { return Ok(Vec::new()) };
     let mut scores = Table::new(
         "Accuracy in % of DINOv2-small's embeddings (class token and mean patch token, at 224 pixels) on the halves of the recipe's table.",
         &["Data", "With `conic`", "With `svm`"],
     );
     for (title, folder, groups) in SETS {
         let Some(set) = Set::open(bench, folder, groups)? else { continue };
-        let embeddings = bench.work.join(format!("dinov2-{folder}.npy"));
-        if !embeddings.exists() {
-            std::fs::write(&list, set.paths.join("\n"))?;
-            peer(&[&list, &embeddings])?;
-        }
-        let io::Table { columns, values, .. } =
-            io::Table::read(embeddings, &TableOptions::default())?;
-        let data = Dataset::new(Samples::new(values, columns.len())?, set.labels.clone())?;
-        let options = Options { scale: Some(Scaling::Centre), ..Options::default() };
-        let accuracy = |classifier: ClassifierKind| {
-            let learner = classifier.learner(&options, None);
-            anyhow::Ok(evaluate(&*learner, &data, &set.halves, &|| ())?.metrics.accuracy)
-        };
         scores
-            .percentages(title, [accuracy(ClassifierKind::Conic)?, accuracy(ClassifierKind::Svm)?]);
+            .percentages(title, network.accuracies(folder, &set.paths, &set.labels, &set.halves)?);
     }
 
     let mut races = Table::of_races(
@@ -60,9 +34,8 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
         });
         std::fs::write(&manifest, rows)?;
         command("train {} -o {}", &[&manifest, &model])?;
-        std::fs::write(&list, set.paths[..32].join("\n"))?;
         let ours = command("predict {} {}", &[&model, &folder])? / set.paths.len() as f64;
-        let theirs = peer(&[&list, &bench.work.join("timed.npy")])?["seconds"];
+        let theirs = network.embed(&set.paths[..32], &bench.work.join("timed.npy"))?;
         races.race("`predict`", ours, "DINOv2-small, embedding only", theirs);
     }
     Ok(vec![scores, races])

@@ -1,6 +1,6 @@
 //! The accuracy of the default recipe and its models.
 
-use super::harness::{Bench, Table};
+use super::harness::{Bench, Table, mean};
 use anyhow::{Context, Result};
 use chromarank::colour::{Depth, Image, Rect, Samples};
 use chromarank::learn::{self, Dataset, Labels, Split};
@@ -19,8 +19,6 @@ pub(super) struct Set {
     pub(super) labels: Labels,
     groups: Option<Vec<String>>,
     pub(super) halves: Vec<Split>,
-    /// Tests the later half of each class's files.
-    in_order: Split,
 }
 
 /// Each set's title, folder and pattern of groups.
@@ -54,7 +52,6 @@ impl Set {
         if let Some(groups) = &data.groups {
             numbered = numbered.with_groups(&Labels::new(groups))?;
         }
-        let members = numbered.all().members();
         let paths = (0..data.count()).map(|row| data.name(row).into()).collect();
         Ok(Some(Self {
             paths,
@@ -62,10 +59,6 @@ impl Set {
             labels,
             groups: data.groups.clone(),
             halves: Split::halves(&numbered, REPEATS, 0)?,
-            in_order: Split::fixed(
-                &numbered,
-                members.iter().flat_map(|rows| &rows[rows.len() / 2..]).copied(),
-            )?,
         }))
     }
 
@@ -119,12 +112,6 @@ fn relit(image: &Image, rng: &mut ChaCha8Rng) -> Image<'static> {
     image.mapped(Depth::U8, |band, value| 255.0 * (value / 255.0).powf(gamma) * gains[band])
 }
 
-fn mean(values: impl Iterator<Item = impl Into<f64>>) -> f64 {
-    let (sum, count) =
-        values.fold((0.0, 0.0), |(sum, count), value| (sum + value.into(), count + 1.0));
-    sum / count
-}
-
 fn is_right((truth, answer): &(usize, Prediction)) -> bool {
     answer.class == *truth
 }
@@ -150,7 +137,7 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
         ],
     );
     let mut others = Table::new(
-        "Unknown material and maps on Outex-13, over the same halves unless stated.",
+        "Unknown material and maps on Outex-13, over the same halves.",
         &["Measure", "%"],
     );
     for (index, (title, folder, groups)) in SETS.into_iter().enumerate() {
@@ -184,11 +171,8 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
             light.percentages(title, [missed, accuracy(&varied_relit), accuracy(&varied_unlit)]);
         }
         if index == 0 {
-            let [caught, rejected] = withheld(&set, &set.halves)?;
+            let [caught, rejected] = withheld(&set)?;
             others.percentages("A quarter of the classes withheld: their images flagged", [caught]);
-            others.percentages("The same: known images flagged", [rejected]);
-            let [caught, rejected] = withheld(&set, &vec![set.in_order.clone(); REPEATS])?;
-            others.percentages("Trained on the first ten tiles of each surface, tested on the rest: withheld images flagged", [caught]);
             others.percentages("The same: known images flagged", [rejected]);
             others.percentages(
                 "One class as the good parts, the rest as faults: mean ROC AUC",
@@ -200,9 +184,9 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
     Ok(if bench.data("textures").is_some() { vec![plain, light, others] } else { Vec::new() })
 }
 
-fn withheld(set: &Set, splits: &[Split]) -> Result<[f64; 2]> {
+fn withheld(set: &Set) -> Result<[f64; 2]> {
     let mut flags = Vec::new();
-    for (split, seed) in splits.iter().zip(0..) {
+    for (split, seed) in set.halves.iter().zip(0..) {
         let mut classes: Vec<_> = (0..set.labels.names().len()).collect();
         classes.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         classes.truncate(classes.len() / 4);
@@ -225,7 +209,7 @@ fn one_class(set: &Set) -> Result<f64> {
         let pairs = parts.iter().flat_map(|part| faults.iter().map(move |fault| (part, fault)));
         areas.push(mean(pairs.map(|((_, part), (_, fault))| fault.novelty > part.novelty)));
     }
-    Ok(mean(areas.into_iter()))
+    Ok(mean(areas))
 }
 
 /// The test tiles, which are square and of one size, stacked into one tall image.
@@ -251,5 +235,5 @@ fn mosaic(set: &Set) -> Result<f64> {
             right.push(mean(labels.iter().map(|&label| usize::from(label) == 1 + set.class(row))));
         }
     }
-    Ok(mean(right.into_iter()))
+    Ok(mean(right))
 }
