@@ -58,6 +58,11 @@ impl Extractor {
         self.0.settings().needs_range(DEPTHS[depth % DEPTHS.len()])
     }
 
+    /// The lasting name of its descriptor.
+    fn descriptor(&self) -> String {
+        self.0.settings().descriptor.resolved().into()
+    }
+
     fn names(&self, counts: bool) -> Vec<String> {
         if counts { self.0.count_names() } else { self.0.feature_names() }
     }

@@ -24,6 +24,15 @@ def test_a_pipeline_can_be_searched_cloned_and_pickled(labelled):
     assert pickle.loads(pickle.dumps(search)).predict(labelled[0]).tolist() == labelled[1]
 
 
+def test_a_transformer_from_the_first_release_keeps_its_features(labelled):
+    fitted = TextureFeatures().fit(labelled[0])
+    assert pickle.loads(pickle.dumps(fitted)).descriptor_ == "cross-scale"
+    del fitted.descriptor_
+    old = pickle.loads(pickle.dumps(fitted))
+    quick = TextureFeatures("quick").fit(labelled[0])
+    np.testing.assert_array_equal(old.transform(labelled[0]), quick.transform(labelled[0]))
+
+
 def test_features_have_names_and_keep_the_training_range(labelled):
     bright = [image.astype(np.uint16) * 16 for image in labelled[0]]
     transformer = TextureFeatures("ltp").set_output(transform="pandas").fit(bright)

@@ -20,7 +20,8 @@ class TextureFeatures(TransformerMixin, BaseEstimator):
 
     The parameters are those of `chromarank.features`. Fitting learns only the depth, the bands and,
     unless it is given, the range of black and white. Later images are brought to those, as they are
-    for a model.
+    for a model. It also records in ``descriptor_`` which recipe ``"default"`` stands for, so a saved
+    pipeline keeps its features.
     """
 
     def __init__(
@@ -43,15 +44,15 @@ class TextureFeatures(TransformerMixin, BaseEstimator):
         self.threads = threads
 
     def fit(self, X: Any, y: object = None) -> Self:
-        samples, settings = self._batch(X), self._settings()
+        samples, settings = self._batch(X), self._settings(self.descriptor)
         survey = _jobs.run(self.threads, lambda job: _native.survey(job, samples))
         self._depth, self.bands_, self.range_ = _native.fit([survey], settings)
-        extractor(settings, self.bands_)
+        self.descriptor_ = extractor(settings, self.bands_).descriptor()
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
-        samples, settings = self._batch(X, self._depth), self._settings()
+        samples, settings = self._batch(X, self._depth), self._settings(self.descriptor_)
         fitted = self._depth, self.bands_, (self.range_[0], self.range_[1])
         return _jobs.run(
             self.threads, lambda job: _native.describe(job, samples, settings, False, fitted)
@@ -59,13 +60,21 @@ class TextureFeatures(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)
-        return np.array(extractor(self._settings(), self.bands_).names(False), dtype=object)
+        names = extractor(self._settings(self.descriptor_), self.bands_).names(False)
+        return np.array(names, dtype=object)
 
-    def _settings(self) -> str:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Version 0.1.0 knew one recipe, and did not record it.
+        if "bands_" in state and "descriptor_" not in state:
+            is_default = state["descriptor"].lower() == "default"
+            state = {**state, "descriptor_": "quick" if is_default else state["descriptor"]}
+        super().__setstate__(state)
+
+    def _settings(self, descriptor: str) -> str:
         settings = texture(
-            self.descriptor, self.radii, self.invariance, self.points, self.threshold, self.range
+            descriptor, self.radii, self.invariance, self.points, self.threshold, self.range
         )
-        return heeded(self.descriptor, settings, self.range)
+        return heeded(descriptor, settings, self.range)
 
     def _batch(self, X: Any, depth: int = 0) -> _inputs.Samples:
         # A column transformer hands over paths as a table of one column.

@@ -21,7 +21,7 @@ extractor = lru_cache(maxsize=64)(_native.Extractor)
 
 def heeded(descriptor: str, settings: str, range: Range | None) -> str:
     """The settings without those that a recipe ignores, which get a warning."""
-    if descriptor not in ("default", "quick"):
+    if descriptor not in ("default", "cross-scale", "quick"):
         return settings
     plain = texture(descriptor, range=range)
     if settings != plain and json.loads(settings) != json.loads(plain):
@@ -52,7 +52,7 @@ def features(
     image
         An array or a file; or a batch: a list of those, a 4-D array or a folder.
     descriptor
-        ``"default"`` or ``"quick"`` for a recipe, or a name such as ``"lbp"`` or ``"pots-rgb"``.
+        A recipe (``"default"``, ``"cross-scale"`` or ``"quick"``), or a name such as ``"pots-rgb"``.
     radii, invariance, points, threshold
         For a named descriptor: a histogram for each radius; which patterns share a bin (``none``,
         ``rotation``, ``dihedral``, ``riu2`` or ``u2``); the points of circles to use instead of
