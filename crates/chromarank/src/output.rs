@@ -78,7 +78,9 @@ fn heads_held_out(header: &str) -> bool {
 fn heads_features(header: &str) -> bool {
     let is_leading = |name: &&str| ["label", "group", "cell", "region"].contains(name);
     let first = header.split(',').find(|name| !is_leading(name)).unwrap_or_default();
+    // A recipe may start with a colour instead.
+    let mut starts = Descriptor::all().map(String::from).chain(["opponent1_s2".into()]);
     first.ends_with("_0")
         && first.matches('_').count() >= 2
-        && Descriptor::all().any(|descriptor| first.starts_with(&descriptor.to_string()))
+        && starts.any(|start| first.starts_with(&start))
 }

@@ -71,7 +71,8 @@ fn the_recipe_learns_any_depth_and_any_bands() {
     ];
     for (case, change) in changes.into_iter().enumerate() {
         let model = train(&data(0..12, change), &Options::default(), &()).unwrap();
-        assert!(accepted(&model, &data(12..20, change)) >= 0.75, "case {case}");
+        let share = accepted(&model, &data(12..20, change));
+        assert!(share >= 0.75, "case {case}: {share}");
     }
 }
 
@@ -225,9 +226,11 @@ fn every_job_can_be_cancelled_at_any_point() {
 fn a_model_file_names_its_recipe() {
     let model = train(&data(0..3, |image| image), &Options::default(), &()).unwrap();
     let released = Model::from_bytes(include_bytes!("../../../fixtures/model/textures.model"));
-    for model in [Model::from_bytes(&model.to_bytes()), released] {
+    for (model, name) in
+        [(Model::from_bytes(&model.to_bytes()), "cross-scale"), (released, "quick")]
+    {
         let input = serde_json::to_value(model.unwrap().input()).unwrap();
-        assert_eq!(input["texture"]["descriptor"], "quick");
+        assert_eq!(input["texture"]["descriptor"], name);
     }
 }
 

@@ -69,7 +69,10 @@ fn saturation_is_no_fill() {
     assert!(matches!(model.input(), Input::Images { format, .. } if format.range.high() == 4095.0));
     let new = [with_first_row(&dim(50), 65535.0), dim(51)].map(|image| Picture::new("", image));
     let answers = model.predict(&new.to_vec().into(), &()).unwrap();
-    assert!(answers.iter().zip(0..).all(|(it, class)| it.class == class && it.confidence() > 0.9));
+    assert!(
+        answers.iter().zip(0..).all(|(it, class)| it.class == class && it.confidence() > 0.9),
+        "{answers:?}"
+    );
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub(crate) fn descriptor() -> impl TypedValueParser<Value = Descriptor> {
     PossibleValuesParser::new(Descriptor::all().map(String::from)).try_map(|name| name.parse())
 }
 
-pub(crate) const DESCRIPTOR_HELP: &str = "`default` (the best recipe), `quick`, or a rule (lbp, ts, pots, ltp) with an \
+pub(crate) const DESCRIPTOR_HELP: &str = "`default` (the best recipe, now `cross-scale`), `quick`, or a rule (lbp, ts, pots, ltp) with an \
     optional ranking (-mean, -pc1, -lex, -cvn, -rcl, -rgb, -ohta, -opponent, -opponent-clipped, -hcl), \
     such as pots-rgb";
 
@@ -160,7 +160,7 @@ pub(crate) struct LearnArgs {
     /// How columns are scaled [default: what suits the classifier and the features]
     #[arg(long, value_parser = one_of::<Scaling>(&[]))]
     scale: Option<Scaling>,
-    /// `varied` withstands changes of exposure, gamma and white balance
+    /// `varied` withstands large changes of exposure, gamma and white balance
     #[arg(long, default_value_t, value_parser = one_of::<Lighting>(&[]))]
     lighting: Lighting,
     /// Learn from square windows of this side instead of whole images, for maps

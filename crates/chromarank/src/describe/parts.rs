@@ -64,7 +64,9 @@ pub(super) fn parts(converted: &Converted, cut: Cut) -> Result<Vec<Part>> {
     }
     let mask = picture.regions.as_ref().ok_or(Error::invalid("regions need a label mask"))?;
     let region = |(label, rect): (u32, Rect)| {
-        // On the whole picture's lattice, so that a region equals the picture masked by it.
+        // With its margin and on the whole picture's lattice, so that a region equals the picture
+        // masked by it.
+        let rect = rect.grow_within(extractor.margin(), bounds);
         let align = |at: usize| at - at % extractor.alignment();
         let rect = rect.hull(Rect { x: align(rect.x), y: align(rect.y), width: 1, height: 1 });
         Part { name: mask.label_name(label), rect, region: Some(label) }

@@ -21,7 +21,7 @@ use strum::{Display, EnumString, VariantNames};
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Lighting {
-    /// The same as in the training images. Other light makes an image `unknown`.
+    /// Much as in the training images. Very different light makes an image `unknown`.
     #[default]
     Fixed,
     /// Exposure, gamma and white balance may differ.

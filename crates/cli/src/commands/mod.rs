@@ -20,7 +20,7 @@ fn load(path: &Path) -> Result<Model> {
 /// Why so much may be unknown, and what to do about it.
 fn unlike(model: &Model) -> String {
     let causes = model.window().map_or("Another batch, unit or normalisation".into(), |side| {
-        format!("A size far from {side} pixels, or other light, magnification, compression or parts of the surface,")
+        format!("A size far from {side} pixels, or a large change of light or magnification, or another sample of the material,")
     });
     format!("unlike the training data. {causes} can cause that; add such samples to it")
 }

@@ -32,9 +32,15 @@ pub(super) struct Problem<'a> {
 pub(super) struct Fit {
     pub(super) basis: Points,
     pub(super) discriminant: Discriminant,
-    /// The rows and the probes that could be left out, each with its class.
-    pub(super) rows: Vec<(Distances, usize)>,
-    pub(super) probes: Vec<(Distances, usize)>,
+    /// The rows that could be left out.
+    pub(super) left_out: Vec<Tested>,
+}
+
+/// What a fit without a row made of it, and of its probes.
+pub(super) struct Tested {
+    pub(super) class: usize,
+    pub(super) own: Distances,
+    pub(super) probes: Vec<Distances>,
 }
 
 impl Problem<'_> {
@@ -47,8 +53,9 @@ impl Problem<'_> {
             let rows: Vec<_> = fold.iter().map(|&at| self.basis[at]).collect();
             self.left_out(space, &basis, &solver.without(fold)?, rows)
         };
-        let left_out = folds.par_iter().map(judge).collect::<Result<_>>()?;
-        Ok(Fit::new(basis, solver.without(&[])?, left_out))
+        let folds: Vec<_> = folds.par_iter().map(judge).collect::<Result<_>>()?;
+        let left_out = folds.into_iter().flatten().collect();
+        Ok(Fit { basis, discriminant: solver.without(&[])?, left_out })
     }
 
     /// Fits all these `rows`, with the basis rows as landmarks.
@@ -74,8 +81,9 @@ impl Problem<'_> {
             let discriminant = whole.clone().plus(-1.0, part).solve(&penalty)?;
             self.left_out(space, &basis, &discriminant, fold.iter().map(|&at| rows[at]).collect())
         };
-        let left_out = folds.par_iter().zip(&parts).map(judge).collect::<Result<_>>()?;
-        Ok(Fit::new(basis, whole.solve(&penalty)?, left_out))
+        let folds: Vec<_> = folds.par_iter().zip(&parts).map(judge).collect::<Result<_>>()?;
+        let left_out = folds.into_iter().flatten().collect();
+        Ok(Fit { basis, discriminant: whole.solve(&penalty)?, left_out })
     }
 
     /// `K + λI`, and `λ` plus the mean of what the axes miss of a row's kernel value with itself.
@@ -96,33 +104,29 @@ impl Problem<'_> {
         basis: &Points,
         discriminant: &Discriminant,
         mut fold: Vec<usize>,
-    ) -> Result<[Vec<(Distances, usize)>; 2]> {
+    ) -> Result<Vec<Tested>> {
         self.all.check_cancelled()?;
         fold.sort_unstable();
-        let is_out = |row: &usize| fold.binary_search(row).is_ok();
-        let trained: Vec<_> = self.basis.iter().map(|row| !is_out(row)).collect();
-        let probes: Vec<_> =
-            self.probes.iter().filter(|pair| is_out(&pair.1)).map(|pair| pair.0).collect();
+        let trained: Vec<_> =
+            self.basis.iter().map(|row| fold.binary_search(row).is_err()).collect();
         let measure = |rows: &[usize]| {
             let products = basis.products(&space.points(rows));
-            let distances = Distances::of(products, self.kernel, discriminant, |row| trained[row]);
-            self.all.select(rows).label(distances)
+            Distances::of(products, self.kernel, discriminant, |row| trained[row])
         };
-        Ok([&fold, &probes].map(|rows| rows.chunks(BLOCK_ROWS).flat_map(measure).collect()))
-    }
-}
-
-impl Fit {
-    fn new(
-        basis: Points,
-        discriminant: Discriminant,
-        folds: Vec<[Vec<(Distances, usize)>; 2]>,
-    ) -> Self {
-        let (mut rows, mut probes) = (Vec::new(), Vec::new());
-        for [own, copies] in folds {
-            rows.extend(own);
-            probes.extend(copies);
+        let tested = |(own, &row): (_, &usize)| Tested {
+            class: self.all.classes()[row],
+            own,
+            probes: Vec::new(),
+        };
+        let mut left_out: Vec<_> =
+            fold.chunks(BLOCK_ROWS).flat_map(measure).zip(&fold).map(tested).collect();
+        let placed = |&(probe, original): &(usize, usize)| {
+            Some((probe, fold.binary_search(&original).ok()?))
+        };
+        let (probes, places): (Vec<_>, Vec<_>) = self.probes.iter().filter_map(placed).unzip();
+        for (distances, place) in probes.chunks(BLOCK_ROWS).flat_map(measure).zip(places) {
+            left_out[place].probes.push(distances);
         }
-        Self { basis, discriminant, rows, probes }
+        Ok(left_out)
     }
 }

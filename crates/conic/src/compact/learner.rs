@@ -98,7 +98,7 @@ impl Compact {
     fn choose(&self, fit: impl Fn(&[f64]) -> Result<Fit> + Sync) -> Result<(Vec<f64>, Fit)> {
         let trial = |weights: &Vec<f64>| {
             let fit = fit(weights)?;
-            Ok((Loss::new(&Blend::new(&fit).all(&fit.rows)), weights.clone(), fit))
+            Ok((Loss::new(&Blend::new(&fit).all(&fit.left_out)), weights.clone(), fit))
         };
         let mut best = trial(&self.weightings[0])?;
         if best.0.mean > MIN_GAIN {

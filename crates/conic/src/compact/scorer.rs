@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use super::discriminant::Discriminant;
-use super::folds::Fit;
+use super::folds::{Fit, Tested};
 use super::space::Points;
 use crate::judge::{Handicaps, Judge, LeftOut, MIN_SQUARED_DISTANCE, median};
 
@@ -18,7 +18,7 @@ const NEAREST_DIMENSIONS: f64 = 12.0;
 const PRIOR_ROWS: f64 = 5.0;
 
 /// The share of changed copies that count as known. The rest are the most changed.
-const KNOWN_COPIES: f64 = 0.93;
+const KNOWN_COPIES: f64 = 0.95;
 
 /// A fitted [`Compact`](super::Compact).
 pub type CompactModel = GramModel<CompactScorer>;
@@ -67,7 +67,7 @@ impl Distances {
 
 impl Blend {
     pub(super) fn new(fit: &Fit) -> Self {
-        let (rows, foci) = (&fit.rows, &fit.discriminant.foci);
+        let (rows, foci) = (&fit.left_out, &fit.discriminant.foci);
         let usual = |values: Vec<f64>, otherwise: f64| {
             median(values)
                 .filter(|value| value.is_normal())
@@ -78,11 +78,12 @@ impl Blend {
         let spread = contrasts(foci).norm_squared() / foci.ncols() as f64;
         let share = NEAREST_DIMENSIONS / (NEAREST_DIMENSIONS + (foci.ncols() - 1) as f64);
         let mut blend = Self {
-            foci: (1.0 - share) / usual(rows.iter().map(|(row, k)| row.foci[*k]).collect(), spread),
-            nearest: share / usual(rows.iter().map(|(row, _)| row.nearest).collect(), 1.0),
+            foci: (1.0 - share)
+                / usual(rows.iter().map(|row| row.own.foci[row.class]).collect(), spread),
+            nearest: share / usual(rows.iter().map(|row| row.own.nearest).collect(), 1.0),
             handicaps: vec![0.0; foci.ncols()],
         };
-        if !Balance::of(rows.iter().map(|row| row.1)).is_even() {
+        if !Balance::of(rows.iter().map(|row| row.class)).is_even() {
             let handicaps = Handicaps::of_leads(&blend.all(rows), foci.ncols());
             blend.handicaps = (0..foci.ncols()).map(|class| handicaps.of(class)).collect();
         }
@@ -97,8 +98,8 @@ impl Blend {
             .collect()
     }
 
-    pub(super) fn all(&self, rows: &[(Distances, usize)]) -> LeftOut {
-        rows.iter().map(|(distances, class)| (self.squares(distances), *class)).collect()
+    pub(super) fn all(&self, rows: &[Tested]) -> LeftOut {
+        rows.iter().map(|row| (self.squares(&row.own), row.class)).collect()
     }
 }
 
@@ -111,11 +112,15 @@ impl CompactScorer {
         gains: Vec<f64>,
     ) -> (Self, Calibration) {
         let blend = Blend::new(&fit);
-        let (rows, mut discriminant) = (blend.all(&fit.rows), fit.discriminant);
+        let (rows, mut discriminant) = (blend.all(&fit.left_out), fit.discriminant);
         let mut judge = Judge::new(&rows, blend.handicaps.len(), PRIOR_ROWS);
         let calibration = judge.calibrate(&rows);
-        let novelties = blend.all(&fit.probes).into_iter().map(|row| judge.score(&row.0).novelty);
-        let calibration = calibration.admitting(KNOWN_COPIES, novelties.collect());
+        let novelty = |distances: &Distances| judge.score(&blend.squares(distances)).novelty;
+        // The copies of a stray row say nothing about what is familiar.
+        let familiar =
+            fit.left_out.iter().filter(|row| novelty(&row.own) <= calibration.threshold());
+        let novelties = familiar.flat_map(|row| &row.probes).map(novelty).collect();
+        let calibration = calibration.admitting(KNOWN_COPIES, novelties);
         // As a file will hold them.
         discriminant.axes = discriminant.axes.cast::<f32>().cast();
         (Self { kernel, weights, gains, basis: fit.basis, discriminant, blend, judge }, calibration)
