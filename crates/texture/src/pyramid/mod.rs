@@ -14,7 +14,7 @@
 //! assert_eq!(roughness.row(0).len(), 16);
 //! ```
 //!
-//! `docs/recipe.md` has the exact definitions.
+//! `docs/cross-scale.md` has the exact definitions.
 
 mod mask;
 mod plane;
@@ -36,7 +36,8 @@ pub const ONE: i16 = 256;
 
 /// An image at several scales, from which cues are measured as they are asked for.
 ///
-/// Masked pixels and no-data have no effect on any pixel that [counts](Self::mask).
+/// Masked pixels and no-data have no effect on any pixel that [counts](Self::mask). The values
+/// of the other pixels mean nothing.
 pub struct CuePyramid {
     simd: Level,
     /// The bands of each level.
@@ -60,13 +61,18 @@ impl CuePyramid {
     /// averaged in ten runs of neighbours.
     ///
     /// # Panics
-    /// If the image has no pixels.
+    /// If the image has no pixels, or `levels` is 0.
     pub fn new(image: &Image, range: Range, levels: usize) -> Self {
         Self::of_part(Level::new(), image, image.bounds(), range, levels)
     }
 
     /// The same for a part of the image, as if it were cut out, at a chosen SIMD level.
+    ///
+    /// # Panics
+    /// If the part is empty or reaches outside the image, or `levels` is 0.
     pub fn of_part(simd: Level, image: &Image, part: Rect, range: Range, levels: usize) -> Self {
+        assert!(part.area() > 0 && levels > 0, "a pyramid needs a pixel and a level");
+        assert!(part.intersect(image.bounds()) == part, "the part reaches outside the image");
         let mut bands = Planes::default();
         channels::load(simd, image, part, range, image.bands().min(MAX_CHANNELS), &mut bands);
         let masks = image
@@ -90,21 +96,34 @@ impl CuePyramid {
     }
 
     /// Positive where a pixel of that level counts, and else 0. `None` means that all do.
+    ///
+    /// # Panics
+    /// If it has no such level.
     pub fn mask(&self, level: usize) -> Option<&Plane> {
+        self.expect_level(level);
         self.masks.get(level).map(|mask| &mask.weights)
     }
 
     /// The contrast, shape and direction of the brightness at a level.
+    ///
+    /// # Panics
+    /// If it has no such level.
     pub fn shape(&self, level: usize) -> Shape {
         Shape::new(self.simd, &self.channels(level)[0])
     }
 
     /// The ranks at a level.
+    ///
+    /// # Panics
+    /// If it has no such level.
     pub fn ranks(&self, level: usize) -> Ranks {
         Ranks::new(self.simd, &self.levels[level])
     }
 
     /// The brightness at a level, then an opponent channel for each band but the first.
+    ///
+    /// # Panics
+    /// If it has no such level.
     pub fn colours(&self, level: usize) -> Vec<Colour> {
         let cues = |channel: &Plane| {
             let [value] = Plane::combine(self.simd, [channel], |[value]| [value >> 1]);
@@ -115,11 +134,21 @@ impl CuePyramid {
     }
 
     /// A cue at another level, halved or enlarged a level at a time.
+    ///
+    /// # Panics
+    /// If it has no such level, or the cue is from a pyramid of another size.
     pub fn resample(&self, mut cue: Plane, level: usize) -> Plane {
+        self.expect_level(level);
+        let own = self.levels.get(cue.level).map(|bands| bands[0].bounds());
+        assert!(own == Some(cue.bounds()), "the cue is from a pyramid of another size");
         while cue.level != level {
             cue = self.step(&cue, if cue.level < level { cue.level + 1 } else { cue.level - 1 });
         }
         cue
+    }
+
+    fn expect_level(&self, level: usize) {
+        assert!(level < self.levels.len(), "the pyramid has no level {level}");
     }
 
     fn step(&self, plane: &Plane, to: usize) -> Plane {

@@ -52,7 +52,11 @@ impl Plane {
     }
 
     /// One row.
+    ///
+    /// # Panics
+    /// If it has no such row.
     pub fn row(&self, y: usize) -> &[i16] {
+        assert!(y < self.height, "the plane has no row {y}");
         &self.values[self.index(0, y)..][..self.width]
     }
 

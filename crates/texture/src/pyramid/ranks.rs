@@ -5,8 +5,8 @@ use super::plane::Plane;
 use chromarank_colour::Level;
 use chromarank_order::{Order, Relation};
 
-/// Shares of the eight neighbours, in [`ONE`]s. No increasing change of any band changes those of
-/// the finest level.
+/// Shares of the eight neighbours, in [`ONE`]s. At the finest level and away from a mask, they
+/// depend only on the order of each band's fixed-point values.
 pub struct Ranks {
     /// Those above the pixel, less those below it.
     pub balance: Plane,
