@@ -41,7 +41,7 @@ fn parts_add_up_to_the_whole() {
 fn windows_equal_their_cut_outs() {
     let plain = noise(150, 110, 3, Depth::U8, 3);
     for image in [plain.clone(), holed(plain)] {
-        for name in ["default", "pots-rgb", "ts-pc1"] {
+        for name in ["quick", "cross-scale", "pots-rgb", "ts-pc1"] {
             let extractor = extractor(&settings(name), &image);
             for (side, stride) in [(48, 8), (32, 16), (45, 24), (40, 13), (32, 32), (20, 40)] {
                 let starts = |len: usize| {

@@ -1,4 +1,4 @@
-use crate::{DEPTHS, extractor, image_of, mirrored, named, noise, settings, turned, values};
+use crate::{DEPTHS, extractor, holed, image_of, mirrored, named, noise, settings, turned, values};
 use chromarank_colour::Depth;
 use chromarank_texture::{Invariance, Settings};
 use proptest::prelude::*;
@@ -17,15 +17,19 @@ proptest! {
         }
     }
 
-    /// Halving drops an odd last row or column, so this holds for sides that halve evenly.
+    /// Halving drops or repeats an odd last row or column, so this holds for sides that halve evenly.
     #[test]
-    fn turns_and_mirrors_change_no_feature_of_the_recipe(width in 1..8usize, height in 1..8usize, bands in 1..6usize, seed: u64) {
-        let image = noise(8 * width, 8 * height, bands, Depth::U8, seed);
-        let extractor = extractor(&Settings::default(), &image);
-            for moved in [turned(&image), mirrored(&image)] {
-                let pairs = extractor.features(&image).unwrap().into_iter().zip(extractor.features(&moved).unwrap());
-                prop_assert!(pairs.map(|(a, b)| (a - b).abs()).all(|gap| gap < 1e-9));
+    fn turns_and_mirrors_change_no_feature_of_a_recipe(width in 1..8usize, height in 1..8usize, bands in 1..6usize, seed: u64) {
+        for (name, unit) in [("quick", 8), ("cross-scale", 16)] {
+            let image = noise(unit * width, unit * height, bands, Depth::U8, seed);
+            let extractor = extractor(&settings(name), &image);
+            for image in [holed(image.clone()), image] {
+                for moved in [turned(&image), mirrored(&image)] {
+                    let pairs = extractor.features(&image).unwrap().into_iter().zip(extractor.features(&moved).unwrap());
+                    prop_assert!(pairs.map(|(a, b)| (a - b).abs()).all(|gap| gap < 1e-9), "{name}");
+                }
             }
+        }
     }
 
     #[test]

@@ -1,8 +1,11 @@
 //! The descriptors against plain references, and their invariances.
 
+mod cases;
 mod circles;
+mod cross_scale;
 mod cutting;
 mod invariance;
+mod pyramid;
 mod quick;
 mod reference;
 mod squares;
@@ -64,6 +67,18 @@ fn image_of(
     .unwrap()
 }
 
+/// An image of `value(x, y, band)`.
+fn drawn(
+    (width, height, bands): (usize, usize, usize),
+    depth: Depth,
+    mut value: impl FnMut(usize, usize, usize) -> f64,
+) -> Image<'static> {
+    let values: Vec<_> = (0..width * height * bands)
+        .map(|i| value(i / bands % width, i / bands / width, i % bands))
+        .collect();
+    image_of(width, height, bands, depth, &values)
+}
+
 fn values(image: &Image) -> Vec<f64> {
     fn floats<T: Copy + Into<f64>>(values: &[T]) -> Vec<f64> {
         values.iter().map(|&value| value.into()).collect()
@@ -103,10 +118,13 @@ fn moved(
 ) -> Image<'static> {
     let (old, bands) = (values(image), image.bands());
     let pixels = (0..width * height).map(|i| source(i % width, i / width));
-    let new: Vec<_> = pixels
-        .flat_map(|(x, y)| old[(y * image.width() + x) * bands..][..bands].to_vec())
-        .collect();
-    image_of(width, height, bands, image.depth(), &new)
+    let pixels = pixels.map(|(x, y)| y * image.width() + x);
+    let new: Vec<_> = pixels.clone().flat_map(|at| old[at * bands..][..bands].to_vec()).collect();
+    let moved = image_of(width, height, bands, image.depth(), &new);
+    match image.mask() {
+        Some(mask) => moved.masked(pixels.map(|at| mask[at]).collect::<Vec<_>>()).unwrap(),
+        None => moved,
+    }
 }
 
 fn turned(image: &Image) -> Image<'static> {

@@ -1,4 +1,4 @@
-//! The counts of `quick` as `docs/recipe.md` defines them, one pixel at a time in wide integers.
+//! The counts of `quick` as `docs/quick.md` defines them, one pixel at a time in wide integers.
 
 use chromarank_colour::{Image, Range};
 use std::sync::LazyLock;
@@ -49,13 +49,13 @@ pub(super) fn blocks(image: &Image, range: Range) -> Vec<Block> {
 }
 
 /// The nearest whole number to a fraction, and the even one in a tie.
-fn rounded(above: i64, below: i64) -> i64 {
+pub(crate) fn rounded(above: i64, below: i64) -> i64 {
     let (floor, rest) = (above.div_euclid(below), above.rem_euclid(below));
     floor + i64::from(2 * rest > below || (2 * rest == below && floor % 2 != 0))
 }
 
 /// The only step that is defined in floats.
-fn fixed_point(image: &Image, range: Range, bands: usize) -> Rows {
+pub(crate) fn fixed_point(image: &Image, range: Range, bands: usize) -> Rows {
     let (samples, given) = (crate::values(image), image.bands());
     let above_black = |sample: f64| match image.depth() {
         chromarank_colour::Depth::F64 => (sample - range.low()) as f32,
@@ -91,7 +91,7 @@ fn halved(rows: &Rows) -> Rows {
 }
 
 /// The brightness, then the opponents.
-fn channels(bands: &[i64]) -> Vec<i64> {
+pub(crate) fn channels(bands: &[i64]) -> Vec<i64> {
     let mean = |count: usize| rounded(bands[..count].iter().sum(), count as i64);
     [mean(bands.len())].into_iter().chain((1..bands.len()).map(|i| mean(i) - bands[i])).collect()
 }

@@ -1,4 +1,4 @@
-//! The features of `quick` from its counts, as `docs/recipe.md` defines them.
+//! The features of `quick` from its counts, as `docs/quick.md` defines them.
 
 use super::counts::Block;
 

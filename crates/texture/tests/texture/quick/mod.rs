@@ -1,9 +1,10 @@
 //! The `quick` recipe against a scalar oracle that shares no code with it.
 
-mod counts;
+pub(crate) mod counts;
 mod features;
 
-use crate::{DEPTHS, holed, image_of, levels, noise, values};
+use crate::cases::EXTREMES;
+use crate::{DEPTHS, drawn, holed, image_of, levels, noise, values};
 use chromarank_colour::{Depth, Image, Range};
 use chromarank_texture::synthetic::Material;
 use chromarank_texture::{Descriptor, Extractor, Settings, TextureError};
@@ -43,32 +44,13 @@ fn assert_matched(image: &Image) {
     assert_matched_in(Range::of(image.depth()), image);
 }
 
-/// An image of `value(x, y, band)`.
-fn drawn(
-    (width, height, bands): (usize, usize, usize),
-    depth: Depth,
-    mut value: impl FnMut(usize, usize, usize) -> f64,
-) -> Image<'static> {
-    let values: Vec<_> = (0..width * height * bands)
-        .map(|i| value(i / bands % width, i / bands / width, i % bands))
-        .collect();
-    image_of(width, height, bands, depth, &values)
-}
-
 #[test]
-fn quick_has_its_name_and_is_the_default() {
+fn quick_has_its_name_and_a_name_for_each_feature() {
     assert_eq!("quick".parse::<Descriptor>().unwrap(), Descriptor::Quick);
-    let recipes: Vec<_> = Descriptor::all().filter(|each| each.is_recipe()).collect();
-    assert_eq!(recipes.iter().map(ToString::to_string).collect::<Vec<_>>(), ["default", "quick"]);
-    assert!(recipes.iter().all(|recipe| recipe.resolved() == Descriptor::Quick));
-    assert!(crate::named().all(|named| named.resolved() == named));
-
-    let image = Material::Wood.picture(40, 30, 1);
-    let [default, quick] = [Descriptor::Default, Descriptor::Quick]
-        .map(|each| Extractor::new(&each.into(), 3).unwrap());
-    assert_eq!(default.features(&image).unwrap(), quick.features(&image).unwrap());
-    assert_eq!(default.feature_names(), quick.feature_names());
-    assert_eq!(quick.feature_count(), quick.features(&image).unwrap().len());
+    assert_eq!(Descriptor::Quick.resolved(), Descriptor::Quick);
+    let quick = Extractor::new(&Descriptor::Quick.into(), 3).unwrap();
+    let features = quick.features(&Material::Wood.picture(40, 30, 1)).unwrap();
+    assert_eq!([quick.feature_count(), quick.feature_names().len()], [features.len(); 2]);
 }
 
 #[test]
@@ -128,16 +110,6 @@ fn masks_and_no_data_match() {
         }
     }
 }
-
-/// Whether a place is bright. Between them, they take each cue to both of its ends.
-const EXTREMES: [fn(usize, usize) -> bool; 6] = [
-    |_, _| true,
-    |x, y| (x + y) % 2 == 0,
-    |x, _| x % 2 == 0,
-    |_, y| y % 2 == 0,
-    |x, y| x % 2 == 0 && y % 2 == 0,
-    |x, y| (x + y) % 4 < 2,
-];
 
 #[test]
 fn the_greatest_contrasts_overflow_no_lane() {
