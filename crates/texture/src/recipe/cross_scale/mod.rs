@@ -3,7 +3,7 @@
 //! Colour and appearance are blocks of `quick`, which tell near twins apart. The structure is how
 //! cues of four levels vary together once they are pooled on one grid, which holds better from one
 //! photograph to the next. [`layout`] lists the cues, [`encode`] measures them, and [`finish`]
-//! turns their sums into features. `docs/recipe.md` defines them.
+//! turns their sums into features. `docs/cross-scale.md` defines them.
 
 mod encode;
 mod finish;

@@ -1,7 +1,7 @@
 //! The `quick` recipe: rank patterns, contrast and colour, at three scales.
 //!
 //! [`layout`] lists the blocks, [`layer`] prepares the planes, [`encode`] gives each pixel its
-//! keys and [`cues`], and [`finish`] turns the counts into features. `docs/recipe.md` defines them.
+//! keys and [`cues`], and [`finish`] turns the counts into features. `docs/quick.md` defines them.
 
 mod cues;
 mod encode;
