@@ -1,15 +1,14 @@
-//! The settings of the compact `conic`, and the choice of weights for its blocks of columns.
+//! The settings of the compact `conic`, and the steps of its training.
 
 use chromarank_learn::gram::GramModel;
 use chromarank_learn::{Classifier, Error, Kernel, KernelKind, Learner, Result, Subset};
-use rayon::prelude::*;
 
-use super::folds::{Fit, Problem};
+use super::folds::Problem;
 use super::reduction::Reduction;
-use super::scorer::Blend;
+use super::search::{Trial, choose};
 use super::space::Space;
 use super::{CompactModel, CompactScorer};
-use crate::judge::{Loss, MAX_CLASSES};
+use crate::judge::MAX_CLASSES;
 
 /// The most basis rows, unless the classes need more to have two each.
 const BASIS_ROWS: usize = 1100;
@@ -19,10 +18,6 @@ const MAX_COPIES: usize = 4000;
 
 /// One copy in this many is a probe.
 const PROBE_STEP: usize = 4;
-
-/// Left-out rows come from the same sources as the rest, so they flatter whatever is specific to
-/// those. Other weights must cut the errors by this share of all rows, beyond a standard error.
-const MIN_GAIN: f64 = 0.01;
 
 /// The learner. Given one class, it learns only what is `unknown`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -66,18 +61,19 @@ impl Compact {
             KernelKind::Rbf => Kernel::Rbf { gamma: 0.4 },
         };
         let problem = Problem { all, basis: &basis, probes: &probes, kernel, seed: self.seed };
-        let space = |weights: &[f64]| Space::new(&reduction, weights, &rows);
-        let fit = |weights: &[f64]| problem.exact(&space(weights)?);
-        let (weights, mut fit) = match all.class_count() > 1 && !self.weightings.is_empty() {
-            true => self.choose(fit)?,
-            // Any change of a single class may be news.
-            false => (vec![1.0; widths.len()], fit(&vec![1.0; widths.len()])?),
+        let space = |trial: &Trial| Space::new(&reduction, &trial.weights, trial.tolerates, &rows);
+        let fit = |trial: &Trial| problem.exact(&space(trial)?);
+        let (trial, mut fit) = match all.class_count() {
+            // Any change of a single class may be news, so all its blocks count alike.
+            1 => choose(&[vec![1.0; widths.len()]], fit)?,
+            _ if self.weightings.is_empty() => choose(&[vec![1.0; widths.len()]], fit)?,
+            _ => choose(&self.weightings, fit)?,
         };
-        let space = space(&weights)?;
+        let space = space(&trial)?;
         if basis.len() < rows.len() {
             fit = problem.on_landmarks(&space, &rows)?;
         }
-        let (scorer, calibration) = CompactScorer::new(fit, kernel, weights, space.gains.clone());
+        let (scorer, calibration) = CompactScorer::new(fit, kernel, trial, space.gains.clone());
         Ok(GramModel::new(space.basis(), scorer, calibration, all))
     }
 
@@ -93,21 +89,6 @@ impl Compact {
         } else {
             Ok(widths)
         }
-    }
-
-    fn choose(&self, fit: impl Fn(&[f64]) -> Result<Fit> + Sync) -> Result<(Vec<f64>, Fit)> {
-        let trial = |weights: &Vec<f64>| {
-            let fit = fit(weights)?;
-            Ok((Loss::new(&Blend::new(&fit).all(&fit.left_out)), weights.clone(), fit))
-        };
-        let mut best = trial(&self.weightings[0])?;
-        if best.0.mean > MIN_GAIN {
-            let rivals: Vec<_> =
-                self.weightings[1..].par_iter().map(trial).collect::<Result<_>>()?;
-            let rival = rivals.into_iter().min_by(|a, b| a.0.mean.total_cmp(&b.0.mean));
-            best = rival.filter(|rival| rival.0.beats_by(&best.0, MIN_GAIN)).unwrap_or(best);
-        }
-        Ok((best.1, best.2))
     }
 }
 

@@ -22,6 +22,7 @@ mod learner;
 mod principal;
 mod reduction;
 mod scorer;
+mod search;
 mod space;
 
 pub use learner::Compact;

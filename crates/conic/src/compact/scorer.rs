@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::discriminant::Discriminant;
 use super::folds::{Fit, Tested};
+use super::search::Trial;
 use super::space::Points;
 use crate::judge::{Handicaps, Judge, LeftOut, MIN_SQUARED_DISTANCE, median};
 
@@ -27,8 +28,7 @@ pub type CompactModel = GramModel<CompactScorer>;
 #[derive(Clone, Debug)]
 pub struct CompactScorer {
     kernel: Kernel,
-    /// The weight that each block of columns got.
-    weights: Vec<f64>,
+    trial: Trial,
     gains: Vec<f64>,
     basis: Points,
     discriminant: Discriminant,
@@ -108,7 +108,7 @@ impl CompactScorer {
     pub(super) fn new(
         fit: Fit,
         kernel: Kernel,
-        weights: Vec<f64>,
+        trial: Trial,
         gains: Vec<f64>,
     ) -> (Self, Calibration) {
         let blend = Blend::new(&fit);
@@ -120,10 +120,11 @@ impl CompactScorer {
         let familiar =
             fit.left_out.iter().filter(|row| novelty(&row.own) <= calibration.threshold());
         let novelties = familiar.flat_map(|row| &row.probes).map(novelty).collect();
-        let calibration = calibration.admitting(KNOWN_COPIES, novelties);
+        let calibration =
+            calibration.admitting(if trial.tolerates { KNOWN_COPIES } else { 0.0 }, novelties);
         // As a file will hold them.
         discriminant.axes = discriminant.axes.cast::<f32>().cast();
-        (Self { kernel, weights, gains, basis: fit.basis, discriminant, blend, judge }, calibration)
+        (Self { kernel, trial, gains, basis: fit.basis, discriminant, blend, judge }, calibration)
     }
 
     /// The entry of a stored header that no other `conic` has.
@@ -131,7 +132,7 @@ impl CompactScorer {
 
     /// The weighting of the blocks that was chosen.
     pub fn weights(&self) -> &[f64] {
-        &self.weights
+        &self.trial.weights
     }
 }
 
@@ -163,7 +164,8 @@ impl Scorer for CompactScorer {
     fn summary(&self) -> Vec<(&'static str, String)> {
         let mut summary = vec![
             ("kernel", self.kernel.to_string()),
-            ("block weights", format!("{:?}", self.weights)),
+            ("block weights", format!("{:?}", self.trial.weights)),
+            ("tolerates changes", self.trial.tolerates.to_string()),
             ("axes", self.gains.len().to_string()),
             ("basis rows", self.basis.norms.len().to_string()),
         ];
@@ -173,7 +175,7 @@ impl Scorer for CompactScorer {
 
     fn store(&self, stored: &mut Stored) {
         let (rows, classes) = self.discriminant.axes.shape();
-        stored.set(Self::KEY, (self.kernel, &self.weights, rows));
+        stored.set(Self::KEY, (self.kernel, &self.trial, rows));
         stored.set("blend", &self.blend);
         self.judge.store(stored);
         stored.put("gains", &[self.gains.len()], &self.gains);
@@ -188,7 +190,7 @@ impl Scorer for CompactScorer {
     }
 
     fn restore(stored: &mut Stored, rank: usize) -> Result<Self> {
-        let (kernel, weights, rows): (Kernel, _, usize) = stored.get(Self::KEY)?;
+        let (kernel, trial, rows): (Kernel, _, usize) = stored.get(Self::KEY)?;
         let kernel =
             kernel.validated().map_err(|_| Error::Damaged("its kernel is out of range".into()))?;
         let (judge, blend): (_, Blend) = (Judge::restore(stored)?, stored.get("blend")?);
@@ -207,7 +209,7 @@ impl Scorer for CompactScorer {
             Discriminant { axes, foci: stored.take_matrix("foci", classes, classes)? };
         Ok(Self {
             kernel,
-            weights,
+            trial,
             gains: stored.take("gains", &[rank])?,
             basis,
             discriminant,

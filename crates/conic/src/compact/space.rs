@@ -37,6 +37,7 @@ impl<'a> Space<'a> {
     pub(super) fn new(
         reduction: &'a Reduction,
         weights: &[f64],
+        tolerates: bool,
         originals: &[usize],
     ) -> Result<Self> {
         let mut axes = Vec::new();
@@ -51,7 +52,9 @@ impl<'a> Space<'a> {
         let kept: Vec<_> = axes.iter().take(RANK).map(|axis| axis.1).collect();
         let (turn, gains) = (DMatrix::identity(kept.len(), kept.len()), vec![1.0; kept.len()]);
         let mut space = Self { reduction, weights: weights.into(), kept, turn, gains };
-        space.shrink_changes()?;
+        if tolerates {
+            space.shrink_changes()?;
+        }
         let variance = sum_of(&space.points(originals).norms, |norm| norm) / originals.len() as f64;
         space.weights.iter_mut().for_each(|weight| *weight /= variance.sqrt());
         Ok(space)
