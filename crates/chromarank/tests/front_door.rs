@@ -77,16 +77,14 @@ fn the_recipe_learns_any_depth_and_any_bands() {
 }
 
 #[test]
-fn varied_lighting_withstands_what_the_default_flags() {
+fn relit_copies_let_quick_withstand_what_it_flags() {
     let dim = data(12..20, |image| {
         image.mapped(Depth::U8, |band, value| value * [0.6, 0.66, 0.72][band])
     });
     let score = |lighting| {
-        accepted(
-            &train(&data(0..12, |image| image), &Options { lighting, ..Options::default() }, &())
-                .unwrap(),
-            &dim,
-        )
+        let texture = chromarank::texture::Descriptor::Quick.into();
+        let options = Options { lighting, texture, ..Options::default() };
+        accepted(&train(&data(0..12, |image| image), &options, &()).unwrap(), &dim)
     };
     let (fixed, varied) = (score(Lighting::Fixed), score(Lighting::Varied));
     assert!(fixed < 0.3 && varied > 0.8, "{fixed} {varied}");

@@ -4,6 +4,8 @@ mod canvas;
 mod compress;
 mod light;
 mod photograph;
+#[cfg(test)]
+mod tests;
 mod warp;
 
 use crate::describe::{Converted, Describer};
@@ -21,7 +23,7 @@ const RELIT_COPIES: usize = 4;
 /// All samples together get about this many new photographs, and thrice as many in varied lighting.
 /// What changes is much the same for every class, so more samples need no more.
 const PHOTOGRAPHS: usize = 1200;
-const MOST_PHOTOGRAPHS_EACH: usize = 8;
+const MOST_PHOTOGRAPHS_EACH: f64 = 8.0;
 
 /// Of a larger sample, only a part of this side is photographed again.
 const LARGEST_SIDE: usize = 320;
@@ -64,10 +66,10 @@ impl Copier<'_> {
     ) -> Result<Vec<Vec<f64>>> {
         let (Describer { extractor, format, .. }, lighting) =
             (converted.describer, self.options.lighting);
-        let all = PHOTOGRAPHS * if lighting == Lighting::Varied { 3 } else { 1 };
+        let each = (PHOTOGRAPHS as f64 / self.samples as f64).min(MOST_PHOTOGRAPHS_EACH);
+        let times = if lighting == Lighting::Varied { 3.0 } else { 1.0 };
         // Rounding at random gives each sample its share, even of less than one.
-        let share = all as f64 / self.samples as f64 + rng.random::<f64>();
-        let count = (share as usize).min(MOST_PHOTOGRAPHS_EACH);
+        let count = (times * each + rng.random::<f64>()) as usize;
         if count == 0 {
             return Ok(Vec::new());
         }

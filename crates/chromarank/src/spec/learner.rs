@@ -1,5 +1,6 @@
 //! The learner and the stored model of each kind of classifier.
 
+use super::capped::Capped;
 use super::{ClassifierKind, Lighting, Options};
 use crate::{Error, Result};
 use chromarank_baselines::{Fisher, FisherModel, Grid, Nearest, NearestModel, Svm, SvmModel};
@@ -53,10 +54,12 @@ impl ClassifierKind {
                 let start = descriptor.and_then(first_trial);
                 Box::new(Conic { scaling, kernel, start, seed, ..Conic::default() })
             }
-            Self::ConicPaper => Box::new(ConicPaper { scaling, seed, ..ConicPaper::default() }),
-            Self::Fisher => Box::new(Fisher { scaling, seed, ..Fisher::linear() }),
-            Self::KernelFisher => Box::new(Fisher { scaling, grid, seed }),
-            Self::Svm => Box::new(Svm { scaling, grid, seed }),
+            Self::ConicPaper => {
+                Box::new(Capped(ConicPaper { scaling, seed, ..ConicPaper::default() }))
+            }
+            Self::Fisher => Box::new(Capped(Fisher { scaling, seed, ..Fisher::linear() })),
+            Self::KernelFisher => Box::new(Capped(Fisher { scaling, grid, seed })),
+            Self::Svm => Box::new(Capped(Svm { scaling, grid, seed })),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What to learn and how: the options are declared here, and validated here.
 
+mod capped;
 mod classifier;
 mod learner;
 mod options;

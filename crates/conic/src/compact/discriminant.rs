@@ -122,3 +122,63 @@ impl Sums {
         Ok(Discriminant { axes: axes * scale, foci: lower.transpose() * scale })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ROWS: usize = 24;
+    const LAMBDA: f64 = 0.05;
+
+    /// The RBF kernel of some scattered points, whose classes take turns.
+    fn kernel(rows: &[usize], queries: &[usize]) -> DMatrix<f64> {
+        let point = |row: usize| [1.0, 2.3, 3.7].map(|rate| (rate * row as f64).sin());
+        DMatrix::from_fn(rows.len(), queries.len(), |i, j| {
+            let gaps = point(rows[i]).into_iter().zip(point(queries[j]));
+            (-2.0 * gaps.map(|(a, b)| (a - b).powi(2)).sum::<f64>()).exp()
+        })
+    }
+
+    fn exact(rows: &[usize]) -> Exact {
+        let system = kernel(rows, rows) + DMatrix::identity(rows.len(), rows.len()) * LAMBDA;
+        let indicators =
+            DMatrix::from_fn(rows.len(), 3, |i, class| f64::from(rows[i] % 3 == class));
+        Exact::new(system, indicators).unwrap()
+    }
+
+    fn assert_close(found: impl IntoIterator<Item = f64>, expected: impl IntoIterator<Item = f64>) {
+        for (found, expected) in found.into_iter().zip(expected) {
+            assert!((found - expected).abs() < 1e-5 * (1.0 + expected.abs()), "{found} {expected}");
+        }
+    }
+
+    #[test]
+    fn taking_rows_out_equals_a_fit_without_them() {
+        let (all, out) = (Vec::from_iter(0..ROWS), [2, 3, 10, 23]);
+        let rest: Vec<_> = (0..ROWS).filter(|row| !out.contains(row)).collect();
+        let found = exact(&all).without(&out).unwrap().squares(&kernel(&all, &out));
+        let expected = exact(&rest).without(&[]).unwrap().squares(&kernel(&rest, &out));
+        assert_close(found.concat(), expected.concat());
+    }
+
+    /// The two differ in their unit, and the exact one by `λ / n_k`, which is equal here.
+    #[test]
+    fn all_rows_as_landmarks_give_the_exact_leads() {
+        let (all, new) = (Vec::from_iter(0..ROWS), [30, 31, 32, 33]);
+        let sums = |rows: &[usize]| {
+            let mut sums = Sums::new(ROWS, 3);
+            sums.add(&kernel(&all, rows), &Vec::from_iter(rows.iter().map(|row| row % 3)));
+            sums
+        };
+        let without_new = sums(&[&all[..], &new].concat()).plus(-1.0, &sums(&new));
+        let found = without_new.solve(&(kernel(&all, &all) * LAMBDA)).unwrap();
+        let leads = |discriminant: Discriminant, unit: f64| {
+            let squares = discriminant.squares(&kernel(&all, &new)).into_iter();
+            squares.flat_map(move |row| [unit * (row[1] - row[0]), unit * (row[2] - row[0])])
+        };
+        assert_close(
+            leads(found, LAMBDA / ROWS as f64),
+            leads(exact(&all).without(&[]).unwrap(), 1.0),
+        );
+    }
+}

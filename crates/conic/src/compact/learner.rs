@@ -41,8 +41,7 @@ impl Compact {
         all.expect_classes(1)?;
         Error::expect_at_most("conic", "classes", MAX_CLASSES, all.class_count())?;
         let widths = self.widths(all.columns())?;
-        let copies = all.copies();
-        let mut rows = all.complement(&Vec::from_iter(copies.iter().map(|pair| pair.0)));
+        let (mut rows, copies) = (all.originals(), all.copies());
         let (mut changes, mut probes) = (Vec::new(), Vec::new());
         let step = copies.len().div_ceil(MAX_COPIES).max(1);
         for (at, pair) in (1..).zip(copies.into_iter().step_by(step)) {

@@ -10,7 +10,7 @@ use crate::judge::Loss;
 
 /// Left-out rows come from the same sources as the rest, so they flatter whatever is specific to
 /// those. Other weights must cut the errors by this share of all rows, beyond a standard error.
-const MIN_GAIN: f64 = 0.01;
+const MIN_GAIN: f64 = 0.015;
 
 /// Tolerance is given up only for this much, as when the classes differ by their scale or focus.
 const MIN_GAIN_WITHOUT_TOLERANCE: f64 = 0.08;

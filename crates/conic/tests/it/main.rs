@@ -1,4 +1,5 @@
-//! Both conic learners against their definitions.
+//! The conic learners against their definitions.
 
+mod compact;
 mod paper;
 mod tuned;

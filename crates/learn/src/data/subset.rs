@@ -49,6 +49,11 @@ impl<'a> Subset<'a> {
         self.sources.iter().enumerate().filter_map(original).filter(|(row, of)| row != of).collect()
     }
 
+    /// The rows that are not among those [copies](Self::copies).
+    pub fn originals(&self) -> Vec<usize> {
+        self.complement(&Vec::from_iter(self.copies().into_iter().map(|(copy, _)| copy)))
+    }
+
     /// The class of each row.
     pub fn classes(&self) -> &[usize] {
         &self.classes

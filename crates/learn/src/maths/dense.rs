@@ -131,6 +131,9 @@ pub fn solve_lower(lower: &DMatrix<f64>, mut b: DMatrix<f64>) -> DMatrix<f64> {
 
 /// The eigenvalues of a symmetric matrix that exceed 1e-10 of the largest, and their vectors.
 pub fn eigen(matrix: &DMatrix<f64>) -> Result<(DVector<f64>, DMatrix<f64>)> {
+    if matrix.is_empty() {
+        return Ok((DVector::zeros(0), DMatrix::zeros(0, 0)));
+    }
     let eigen = view(matrix).self_adjoint_eigen(Side::Lower).map_err(ill_conditioned)?;
     let mut values: Vec<f64> = eigen.S().column_vector().iter().copied().collect();
     let floor = 1e-10 * values.last().map_or(0.0, |largest| largest.max(0.0));

@@ -37,6 +37,7 @@ fn main() {
         "../expected/counts.csv" => textures::counts_equal_those_of_an_independent_program,
         "textures/outex13" => textures::the_default_keeps_its_accuracy_on_outex,
         "textures/plantleaves" => textures::the_default_keeps_its_accuracy_on_leaves,
+        "field/uc-merced.csv" => textures::the_default_learns_from_few_photographs,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

@@ -3,7 +3,7 @@
 use chromarank::eval::Protocol;
 use chromarank::io::{ReadOptions, read_image};
 use chromarank::texture::{Descriptor, Extractor, Settings};
-use chromarank::{Plan, Reader};
+use chromarank::{Data, Plan, Reader};
 use std::path::Path;
 
 pub(crate) fn counts_equal_those_of_an_independent_program(expected: &Path) {
@@ -36,4 +36,18 @@ pub(crate) fn the_default_keeps_its_accuracy_on_outex(folder: &Path) {
 pub(crate) fn the_default_keeps_its_accuracy_on_leaves(folder: &Path) {
     assert_accurate_and_calibrated(folder, None, 0.925);
     assert_accurate_and_calibrated(folder, Some(r"(c\d+_\d+)"), 0.87);
+}
+
+pub(crate) fn the_default_learns_from_few_photographs(sheet: &Path) {
+    let rows: Vec<_> = csv::Reader::from_path(sheet).unwrap().into_records().flatten().collect();
+    let part = |side: &str| {
+        let rows = rows.iter().filter(|row| &row[2] == side);
+        let picture = |path| Reader::default().picture(sheet.with_file_name(path), None);
+        let (pictures, labels): (Vec<_>, _) =
+            rows.map(|row| (picture(&row[0]), row[1].to_owned())).unzip();
+        Data::from(pictures).with_labels(labels)
+    };
+    let (data, protocol) = part("train").with_test_set(part("test")).unwrap();
+    let report = chromarank::evaluate(&data, &Plan { protocol, ..Plan::default() }, &()).unwrap();
+    assert!(report.results[0].metrics.accuracy > 0.82, "{:?}", report.results[0].metrics);
 }
