@@ -2,7 +2,7 @@
 
 use crate::{Error, HeldOut, Result};
 use chromarank_io::{Output, mark_of};
-use chromarank_texture::Descriptor;
+use chromarank_texture::{Descriptor, Extractor};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -78,9 +78,9 @@ fn heads_held_out(header: &str) -> bool {
 fn heads_features(header: &str) -> bool {
     let is_leading = |name: &&str| ["label", "group", "cell", "region"].contains(name);
     let first = header.split(',').find(|name| !is_leading(name)).unwrap_or_default();
-    // A recipe may start with a colour instead.
-    let mut starts = Descriptor::all().map(String::from).chain(["opponent1_s2".into()]);
-    first.ends_with("_0")
-        && first.matches('_').count() >= 2
-        && starts.any(|start| first.starts_with(&start))
+    let starts_so = |descriptor: Descriptor| match descriptor.is_recipe() {
+        true => Extractor::new(&descriptor.into(), 3).is_ok_and(|it| it.count_names()[0] == first),
+        false => first.starts_with(&descriptor.to_string()),
+    };
+    first.ends_with("_0") && first.matches('_').count() >= 2 && Descriptor::all().any(starts_so)
 }

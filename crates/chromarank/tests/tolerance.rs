@@ -76,3 +76,16 @@ fn large_and_masked_pictures_get_copies_of_a_part() {
     let darker = |image| corner(image).mapped(Depth::U8, |_, value| 0.92 * value);
     assert!(accepted(&model, &data(330, 4..6, &darker)) >= 0.85);
 }
+
+#[test]
+fn a_small_mask_in_a_large_picture_gets_its_copies() {
+    let spot = |image: Image<'static>| {
+        let flat = Image::new(700, 700, 3, image.to_rgb8(Range::BYTE).repeat(100)).unwrap();
+        let is_inside = |at: usize| [at % 700, at / 700].iter().all(|at| (400..480).contains(at));
+        flat.masked(Vec::from_iter((0..700 * 700).map(is_inside))).unwrap()
+    };
+    let options = Options { lighting: Lighting::Varied, ..Options::default() };
+    let model = train(&data(70, 0..1, &spot), &options, &()).unwrap();
+    let rows: usize = model.overview().fit["basis rows"].parse().unwrap();
+    assert!(rows > 60, "{rows}");
+}

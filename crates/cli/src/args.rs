@@ -154,7 +154,7 @@ pub(crate) struct LearnArgs {
     /// Treat near copies of a picture as unrelated, instead of keeping them in one split
     #[arg(long)]
     split_copies: bool,
-    /// The kernel of conic, kernel-fisher and svm [default: tuned]
+    /// The kernel of conic, kernel-fisher and svm [default: rbf for conic on the default recipe, else tuned]
     #[arg(long, value_parser = one_of::<KernelKind>(&[]))]
     kernel: Option<KernelKind>,
     /// How columns are scaled [default: what suits the classifier and the features]

@@ -1,4 +1,7 @@
 //! Changed copies of the training samples, from which a classifier learns what does not matter.
+//!
+//! The `cross-scale` recipe always gets new photographs. Other descriptors get relit copies, and
+//! only for varied lighting.
 
 mod canvas;
 mod compress;
@@ -9,9 +12,8 @@ mod tests;
 mod warp;
 
 use crate::describe::{Converted, Describer};
-use crate::sample::is_covered;
 use crate::{Lighting, Options, Result};
-use chromarank_colour::Rect;
+use chromarank_colour::{Image, Rect};
 use chromarank_texture::{Descriptor, TextureError};
 use light::Light;
 use rand::{RngExt, SeedableRng};
@@ -27,9 +29,6 @@ const MOST_PHOTOGRAPHS_EACH: f64 = 8.0;
 
 /// Of a larger sample, only a part of this side is photographed again.
 const LARGEST_SIDE: usize = 320;
-
-/// Random parts that are tried, to find one that the mask covers.
-const TRIES: usize = 16;
 
 /// Makes the copies of one sample.
 pub(crate) struct Copier<'a> {
@@ -75,39 +74,44 @@ impl Copier<'_> {
         }
         let part = covered_part(converted, rect, rng)?;
         let image = converted.cut_out(part)?;
-        let mut copy =
-            || extractor.features(&photograph::retake(&image, format.range, lighting, rng));
-        let copies: Result<Vec<_>, _> = (0..count).map(|_| copy()).collect();
-        let shifted = copies.and_then(|mut copies| {
-            // A part says how features change, but the whole sample says what they are.
-            if part != rect {
-                let before = extractor.features(&image)?;
-                for copy in &mut copies {
-                    let shifts = own.iter().zip(&before).map(|(own, before)| own - before);
-                    copy.iter_mut().zip(shifts).for_each(|(value, shift)| *value += shift);
-                }
-            }
-            Ok(copies)
-        });
-        match shifted {
-            Err(TextureError::TooSmall { .. }) => Ok(Vec::new()),
-            copies => Ok(copies?),
-        }
+        let features = |image: &Image| match extractor.features(image) {
+            // A zoom or a turn may leave too little of a mask.
+            Err(TextureError::TooSmall { .. }) => None,
+            features => Some(features),
+        };
+        let before = if part == rect { Some(Ok(own.into())) } else { features(&image) };
+        let Some(before) = before.transpose()? else { return Ok(Vec::new()) };
+        // A part says how features change, but the whole sample says what they are.
+        let shifted = |mut copy: Vec<f64>| {
+            let shifts = own.iter().zip(&before).map(|(own, before)| own - before);
+            copy.iter_mut().zip(shifts).for_each(|(value, shift)| *value += shift);
+            copy
+        };
+        let copy = |_| features(&photograph::retake(&image, format.range, lighting, rng));
+        (0..count).filter_map(copy).map(|copy| Ok(shifted(copy?))).collect()
     }
 }
 
+/// A random part of a large sample or, if the mask hides most of that, the part that it hides least.
 fn covered_part(converted: &Converted, rect: Rect, rng: &mut ChaCha8Rng) -> Result<Rect> {
     let (width, height) = (rect.width.min(LARGEST_SIDE), rect.height.min(LARGEST_SIDE));
-    let mut part = rect;
-    for _ in (0..TRIES).filter(|_| rect.width.max(rect.height) > LARGEST_SIDE) {
-        let [x, y] =
-            [rect.width - width, rect.height - height].map(|room| rng.random_range(0..=room));
-        part = Rect { x: rect.x + x, y: rect.y + y, width, height };
-        if is_covered(&converted.read(part)?, Rect::of_size(width, height)) {
-            break;
+    if rect.area() == width * height {
+        return Ok(rect);
+    }
+    let counting = |part: Rect| -> Result<usize> {
+        let (image, mut flags) = (converted.read(part)?, Vec::new());
+        let flags = image.validity(image.bounds(), &mut flags);
+        Ok(flags.map_or(part.area(), |flags| flags.iter().filter(|&&flag| flag).count()))
+    };
+    let [x, y] = [rect.width - width, rect.height - height].map(|room| rng.random_range(0..=room));
+    let random = Rect { x: rect.x + x, y: rect.y + y, width, height };
+    let mut best = (counting(random)?, random);
+    for part in rect.tiles(width, height) {
+        if 2 * best.0 < width * height {
+            best = std::cmp::max_by_key(best, (counting(part)?, part), |(count, _)| *count);
         }
     }
-    Ok(part)
+    Ok(best.1)
 }
 
 fn relit(converted: &Converted, rect: Rect, rng: &mut ChaCha8Rng) -> Result<Vec<Vec<f64>>> {

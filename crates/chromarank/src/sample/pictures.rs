@@ -94,14 +94,15 @@ fn describe(
     pictures: usize,
     options: &Options,
 ) -> Result<Vec<Described>> {
-    let windows = windows::of(converted[0].picture, options.window, pictures)?;
+    let mut windows = Vec::new();
+    for window in windows::of(converted[0].picture, options.window, pictures)? {
+        let whole = Rect::of_size(window.rect.width, window.rect.height);
+        if options.window.is_none() || is_covered(&converted[0].read(window.rect)?, whole) {
+            windows.push(window);
+        }
+    }
     let samples = windows.len() * pictures;
     let describe = |(i, Window { rect, painted }): (usize, Window)| {
-        if options.window.is_some()
-            && !is_covered(&converted[0].read(rect)?, Rect::of_size(rect.width, rect.height))
-        {
-            return Ok(None);
-        }
         let copier = Copier { options, sample: sample + i * pictures, samples };
         let features = converted.iter().map(|converted| {
             let own = converted.features(rect)?;

@@ -5,15 +5,15 @@ use chromarank_learn::{
     Classifier, Dataset, Learner, Progress, Result, Split, Subset, Verdict, refit_splits,
 };
 
-/// A learner that does without copies when they would not fit.
+/// A learner that takes only as many copies as fit, evenly spread.
 pub(super) struct Capped<L>(pub(super) L);
 
 impl<L: GramLearner> Learner for Capped<L> {
     fn fit(&self, train: &Subset) -> Result<Box<dyn Classifier>> {
-        match train.rows().len() > L::MAX_ROWS {
-            true => self.0.fit(&train.select(&train.originals())),
-            false => self.0.fit(train),
-        }
+        let (mut rows, copies) = (train.originals(), train.copies());
+        let kept = copies.len().min(L::MAX_ROWS.saturating_sub(rows.len()));
+        rows.extend((0..kept).map(|i| copies[i * copies.len() / kept].0));
+        self.0.fit(&train.select(&rows))
     }
 
     fn predict_splits(
@@ -33,12 +33,10 @@ impl<L: GramLearner> Learner for Capped<L> {
 #[test]
 fn copies_past_the_limit_are_left_out() {
     use chromarank_learn::{Copies, synthetic::clouds};
-    let (data, many) = (clouds(20, 4, 2, 6.0, 1).unwrap(), clouds(6000, 4, 2, 6.0, 2).unwrap());
+    let (data, many) = (clouds(20, 4, 2, 30.0, 1).unwrap(), clouds(6000, 4, 2, 30.0, 2).unwrap());
     let originals = (0..6000).map(|copy| copy % 20).collect();
-    let copied =
-        data.clone().with_copies(Copies { samples: many.samples().clone(), originals }).unwrap();
-    let svm = chromarank_baselines::Svm::default();
-    assert!(svm.fit(&copied.all()).is_err());
-    let alone = svm.fit(&data.all()).unwrap();
-    assert_eq!(Capped(svm).fit(&copied.all()).unwrap().store(), alone.store());
+    let data = data.with_copies(Copies { samples: many.samples().clone(), originals }).unwrap();
+    let learner = chromarank_conic::ConicPaper { calibrate: false, ..Default::default() };
+    assert!(learner.fit(&data.all()).is_err());
+    assert_eq!(Capped(learner).fit(&data.all()).unwrap().store().header["rows"], 4000);
 }

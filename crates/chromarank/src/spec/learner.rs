@@ -37,7 +37,8 @@ impl ClassifierKind {
         }
     }
 
-    /// Its learner, for the features of a descriptor or else for a table.
+    /// Its learner, for the features of a descriptor or else for a table. It knows nothing of a
+    /// recipe's sections, for which `conic` is trained as a [`Compact`].
     pub fn learner(self, options: &Options, descriptor: Option<Descriptor>) -> Box<dyn Learner> {
         let scaling = options.scale.unwrap_or(match self {
             Self::ConicPaper => Scaling::None,

@@ -73,7 +73,10 @@ impl Problem<'_> {
             }
             Ok(sums)
         };
-        let folds = train.inner_folds(FOLDS, self.seed);
+        let mut folds = train.inner_folds(FOLDS, self.seed);
+        // One huge group may hold every landmark, and so leave no nearest row.
+        let is_landmark = |at: &&usize| self.basis.binary_search(&rows[**at]).is_ok();
+        folds.retain(|fold| fold.iter().filter(is_landmark).count() < self.basis.len());
         let parts: Vec<_> = folds.par_iter().map(sum).collect::<Result<_>>()?;
         let rest = sum(&train.complement(&folds.concat()))?;
         let whole = parts.iter().fold(rest, |sums, part| sums.plus(1.0, part));

@@ -50,10 +50,10 @@ impl Compact {
         if self.expects_changes {
             rows.extend(changes.iter().map(|pair| pair.0));
         }
-        let originals = all.select(&rows);
-        let reduction = Reduction::new(all, &originals, &changes, &widths, self.seed)?;
+        let fitted = all.select(&rows);
+        let reduction = Reduction::new(all, &fitted, &changes, &widths, self.seed)?;
         let basis: Vec<_> =
-            originals.sample(BASIS_ROWS, self.seed).iter().map(|&at| rows[at]).collect();
+            fitted.sample(BASIS_ROWS, self.seed).iter().map(|&at| rows[at]).collect();
         let kernel = match self.kernel.unwrap_or(KernelKind::Rbf) {
             KernelKind::Linear => Kernel::Linear,
             KernelKind::Polynomial => Kernel::Polynomial { degree: 2 },
@@ -62,18 +62,16 @@ impl Compact {
         let problem = Problem { all, basis: &basis, probes: &probes, kernel, seed: self.seed };
         let space = |trial: &Trial| Space::new(&reduction, &trial.weights, trial.tolerates, &rows);
         let fit = |trial: &Trial| problem.exact(&space(trial)?);
-        let (trial, mut fit) = match all.class_count() {
-            // Any change of a single class may be news, so all its blocks count alike.
-            1 => choose(&[vec![1.0; widths.len()]], fit)?,
-            _ if self.weightings.is_empty() => choose(&[vec![1.0; widths.len()]], fit)?,
-            _ => choose(&self.weightings, fit)?,
-        };
+        // Any change of a single class may be news, so all its blocks count alike.
+        let is_even = all.class_count() == 1 || self.weightings.is_empty();
+        let even = [vec![1.0; widths.len()]];
+        let (trial, mut fit) = choose(if is_even { &even } else { &self.weightings }, fit)?;
         let space = space(&trial)?;
         if basis.len() < rows.len() {
             fit = problem.on_landmarks(&space, &rows)?;
         }
         let (scorer, calibration) = CompactScorer::new(fit, kernel, trial, space.gains.clone());
-        Ok(GramModel::new(space.basis(), scorer, calibration, all))
+        Ok(GramModel::new(space.projection(), scorer, calibration, all))
     }
 
     fn widths(&self, columns: usize) -> Result<Vec<usize>> {

@@ -2,7 +2,8 @@
 //!
 //! 1. Rows are reduced to their principal axes. What lies outside those is kept as one length.
 //! 2. The axes along which [copies](chromarank_learn::Copies) move away from their originals are
-//!    shrunk. Copies are not rows: as rows they would blur the classes, and cost cubic time.
+//!    shrunk, unless that erases the difference between the classes. Copies count as rows only if
+//!    [changes are expected](Compact::expects_changes), since they blur the classes.
 //! 3. In that space, the classes share one metric, as in [`tuned`](crate::tuned) with `alpha = 0`.
 //!    Up to 1,100 rows it is exact. Past that, all rows count through 1,100 landmarks.
 //!
@@ -14,7 +15,8 @@
 //! distance to the nearest basis row, with a weight that falls as more classes widen the span.
 //!
 //! Probabilities and novelty then follow as in [`tuned`](crate::tuned), from inner folds. A quarter
-//! of the copies take no part in fitting, and raise the threshold of novelty until most pass.
+//! of the copies take no part in fitting. These *probes* raise a tolerant model's threshold of
+//! novelty until most of them pass.
 
 mod discriminant;
 mod folds;

@@ -1,5 +1,7 @@
 //! All rows in the principal axes of each block of columns, whatever weights the blocks get.
 
+use chromarank_learn::gram::MAX_SCALED;
+use chromarank_learn::maths::transposed_product;
 use chromarank_learn::{Result, Scaler, Scaling, Subset};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
@@ -42,20 +44,20 @@ impl Reduction {
     /// `changes` are pairs of a copy and its original. `widths` are the columns of each block.
     pub(super) fn new(
         all: &Subset,
-        originals: &Subset,
+        fitted: &Subset,
         changes: &[(usize, usize)],
         widths: &[usize],
         seed: u64,
     ) -> Result<Self> {
-        let scaler = Scaler::fit(Scaling::Centre, originals)?.normalised()?;
+        let scaler = Scaler::fit(Scaling::Centre, fitted)?.normalised()?;
         let matrix = |rows: &[&[f64]]| {
-            DMatrix::<f32>::from_vec(all.columns(), rows.len(), scaler.scale_rows(rows, 1e15))
+            DMatrix::<f32>::from_vec(all.columns(), rows.len(), scaler.scale_rows(rows, MAX_SCALED))
         };
         let (after, before): (Vec<_>, Vec<_>) = changes.iter().copied().unzip();
         let mut changes = matrix(all.select(&after).rows());
         changes -= matrix(all.select(&before).rows());
         stress_large(&mut changes);
-        let sample = matrix(originals.select(&originals.sample(AXES_ROWS, seed)).rows());
+        let sample = matrix(fitted.select(&fitted.sample(AXES_ROWS, seed)).rows());
         let block = |index: usize| {
             let start = widths[..index].iter().sum();
             let part = |points: &DMatrix<f32>| rows_of(&[points], start..start + widths[index]);
@@ -90,7 +92,7 @@ impl Projected {
     /// With more points added.
     fn and(mut self, axes: &DMatrix<f32>, points: &DMatrix<f32>) -> Self {
         let mut values: Vec<f32> = self.coordinates.data.into();
-        values.extend(chromarank_learn::maths::transposed_product(axes, points).as_slice());
+        values.extend(transposed_product(axes, points).as_slice());
         self.norms.extend(points.column_iter().map(|point| f64::from(point.dot(&point))));
         Self {
             coordinates: DMatrix::from_vec(axes.ncols(), self.norms.len(), values),

@@ -19,7 +19,7 @@ const MIN_GAIN_WITHOUT_TOLERANCE: f64 = 0.08;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Trial {
     pub(super) weights: Vec<f64>,
-    /// Whether the copies count.
+    /// Whether what the copies change is shrunk, and accepted as known.
     pub(super) tolerates: bool,
 }
 

@@ -32,18 +32,18 @@ pub(super) struct Points {
 }
 
 impl<'a> Space<'a> {
-    /// The space of the longest axes under these `weights`, scaled so that the `originals` have a
+    /// The space of the longest axes under these `weights`, scaled so that the `fitted` rows have a
     /// variance of 1.
     pub(super) fn new(
         reduction: &'a Reduction,
         weights: &[f64],
         tolerates: bool,
-        originals: &[usize],
+        fitted: &[usize],
     ) -> Result<Self> {
         let mut axes = Vec::new();
         for (index, (block, weight)) in reduction.blocks.iter().zip(weights).enumerate() {
             let squares = |points: &DMatrix<f32>| points.component_mul(points).column_sum();
-            let sums = squares(&block.rows.coordinates.select_columns(originals))
+            let sums = squares(&block.rows.coordinates.select_columns(fitted))
                 + squares(&block.changes.coordinates);
             let lengths = sums.iter().map(|&sum| weight * weight * f64::from(sum));
             axes.extend(lengths.enumerate().map(|(axis, length)| (length, (index, axis))));
@@ -55,7 +55,7 @@ impl<'a> Space<'a> {
         if tolerates {
             space.shrink_changes()?;
         }
-        let variance = sum_of(&space.points(originals).norms, |norm| norm) / originals.len() as f64;
+        let variance = sum_of(&space.points(fitted).norms, |norm| norm) / fitted.len() as f64;
         space.weights.iter_mut().for_each(|weight| *weight /= variance.sqrt());
         Ok(space)
     }
@@ -96,7 +96,7 @@ impl<'a> Space<'a> {
     }
 
     /// What gives a new row's coordinates and squared length before the gains.
-    pub(super) fn basis(&self) -> Basis<f32> {
+    pub(super) fn projection(&self) -> Basis<f32> {
         let Reduction { scaler, blocks } = self.reduction;
         let (mut weights, mut starts) = (Vec::new(), Vec::new());
         for (block, &weight) in blocks.iter().zip(&self.weights) {

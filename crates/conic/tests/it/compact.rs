@@ -107,3 +107,13 @@ fn blocks_and_weights_must_fit() {
         assert!(matches!(learner.train(&data.all()), Err(Error::Setting(_))), "{learner:?}");
     }
 }
+
+#[test]
+fn a_group_that_holds_every_landmark_is_not_left_out() {
+    let groups = chromarank_conic::Labels::new((0..2300).map(|row| row == 0));
+    let data = clouds(2300, 4, 1, 0.0, 1).unwrap().with_groups(&groups).unwrap();
+    for seed in 0..3 {
+        let model = Compact { seed, ..Compact::default() }.train(&data.all()).unwrap();
+        assert!(CompactModel::restore(model.store()).is_ok(), "{seed}");
+    }
+}

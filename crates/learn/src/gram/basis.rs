@@ -7,7 +7,7 @@ use crate::maths::{Combine, Real, pairwise, product, sum_of};
 use crate::{Element, Result, Scaler, Stored};
 
 /// Scaled values are cut off here, far from any training row, so that products fit in `f32`.
-const MAX_SCALED: f64 = 1e15;
+pub const MAX_SCALED: f64 = 1e15;
 
 /// A scaler, and scaled rows in the precision `T` to take inner products with.
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ mod model;
 mod one_vs_one;
 mod products;
 
-pub use basis::Basis;
+pub use basis::{Basis, MAX_SCALED};
 pub use kernel::{Kernel, KernelKind};
 pub use learner::{GramLearner, calibrate, expect_trainable};
 pub use model::{GramModel, Scorer, contrasts};
