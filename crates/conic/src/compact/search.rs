@@ -9,8 +9,10 @@ use super::scorer::Blend;
 use crate::judge::Loss;
 
 /// Left-out rows come from the same sources as the rest, so they flatter whatever is specific to
-/// those. Other weights must cut the errors by this share of all rows, beyond a standard error.
-const MIN_GAIN: f64 = 0.015;
+/// those. Other weights must cut the errors by this share of all rows, and by this many standard
+/// errors.
+const MIN_GAIN: f64 = 0.01;
+const STANDARD_ERRORS: f64 = 2.5;
 
 /// Tolerance is given up only for this much, as when the classes differ by their scale or focus.
 const MIN_GAIN_WITHOUT_TOLERANCE: f64 = 0.08;
@@ -41,7 +43,9 @@ pub(super) fn choose(
             let rivals = weightings.par_iter().map(|weights| run(weights, tolerates));
             let rivals: Vec<_> = rivals.collect::<Result<_>>()?;
             let rival = rivals.into_iter().min_by(|a, b| a.0.mean.total_cmp(&b.0.mean));
-            best = rival.filter(|rival| rival.0.beats_by(&best.0, margin)).unwrap_or(best);
+            best = rival
+                .filter(|rival| rival.0.beats_by(&best.0, STANDARD_ERRORS, margin))
+                .unwrap_or(best);
         }
     }
     Ok((best.1, best.2))

@@ -60,9 +60,9 @@ impl Loss {
         other.mean - self.mean > self.error_of_gain(other).max(MIN_GAIN * other.mean)
     }
 
-    /// Whether it is the lower by that standard error and a `margin` on top.
-    pub(crate) fn beats_by(&self, other: &Self, margin: f64) -> bool {
-        other.mean - self.mean > self.error_of_gain(other) + margin
+    /// Whether it is the lower by that many standard errors, and by at least `margin`.
+    pub(crate) fn beats_by(&self, other: &Self, errors: f64, margin: f64) -> bool {
+        other.mean - self.mean > margin.max(errors * self.error_of_gain(other))
     }
 
     fn error_of_gain(&self, other: &Self) -> f64 {
