@@ -13,13 +13,13 @@ use super::space::Points;
 use crate::judge::{Handicaps, Judge, LeftOut, MIN_SQUARED_DISTANCE, median};
 
 /// The distance to the nearest row counts as much as this many dimensions of the foci's span.
-const NEAREST_DIMENSIONS: f64 = 12.0;
+const NEAREST_DIMENSIONS: f64 = 40.0;
 
 /// A class's typical distance is drawn towards that of all classes as if by this many rows.
 const PRIOR_ROWS: f64 = 5.0;
 
 /// The share of changed copies that count as known. The rest are the most changed.
-const KNOWN_COPIES: f64 = 0.95;
+const KNOWN_COPIES: f64 = 0.93;
 
 /// A fitted [`Compact`](super::Compact).
 pub type CompactModel = GramModel<CompactScorer>;
