@@ -39,7 +39,7 @@ pub struct Prediction {
     pub class: usize,
     /// The probability of each class, given that the row is of one of them.
     pub probabilities: Vec<f64>,
-    /// How unlike the training data the row is. About 5% of rows like them exceed 1.
+    /// How unlike the training data the row is. Up to about 5% of rows like them exceed 1.
     pub novelty: f64,
 }
 
