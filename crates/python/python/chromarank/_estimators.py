@@ -20,8 +20,8 @@ class TextureFeatures(TransformerMixin, BaseEstimator):
 
     The parameters are those of `chromarank.features`. Fitting learns only the depth, the bands and,
     unless it is given, the range of black and white. Later images are brought to those, as they are
-    for a model. It also records in ``descriptor_`` which recipe ``"default"`` stands for, so a saved
-    pipeline keeps its features.
+    for a model. It also records in ``descriptor_`` which recipe ``"default"`` stands for, so a
+    saved pipeline keeps its features.
     """
 
     def __init__(

@@ -52,7 +52,7 @@ def features(
     image
         An array or a file; or a batch: a list of those, a 4-D array or a folder.
     descriptor
-        A recipe (``"default"``, ``"cross-scale"`` or ``"quick"``), or a name such as ``"pots-rgb"``.
+        A recipe (``"default"``, ``"cross-scale"`` or ``"quick"``), or a name such as ``"lbp"``.
     radii, invariance, points, threshold
         For a named descriptor: a histogram for each radius; which patterns share a bin (``none``,
         ``rotation``, ``dihedral``, ``riu2`` or ``u2``); the points of circles to use instead of
