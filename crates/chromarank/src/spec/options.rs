@@ -36,7 +36,8 @@ pub struct Options {
     pub texture: Settings,
     /// What learns from the features.
     pub classifier: ClassifierKind,
-    /// The kernel of `conic`, `kernel-fisher` and `svm`. `None` tunes it.
+    /// The kernel of `conic`, `kernel-fisher` and `svm`. `None` tunes it, but gives RBF to `conic`
+    /// on the default recipe.
     pub kernel: Option<KernelKind>,
     /// How columns are scaled. `None` takes what suits the classifier and the features.
     pub scale: Option<Scaling>,
