@@ -2,6 +2,8 @@
 
 mod colour_model;
 mod formats;
+mod grid;
+mod labels;
 mod limits;
 mod mark;
 mod mask;
@@ -15,6 +17,8 @@ mod tiff;
 mod write;
 
 pub use formats::{has_image_extension, has_image_signature};
+pub use grid::Grid;
+pub use labels::{Label, LabelMask, ShapeClass, has_geojson_extension};
 pub use limits::DEFAULT_MEMORY_LIMIT;
 pub use mark::mark_of;
 pub use mask::Mask;

@@ -1,4 +1,5 @@
 use crate::colour_model::{ColourModel, Photometric};
+use crate::grid::{Grid, misfit};
 use crate::note::Note;
 use crate::options::ReadOptions;
 use crate::pixels::{Pixels, Sample};
@@ -17,11 +18,11 @@ const LISTED: usize = 6;
 
 /// An image that says which pixels of another count, or which region each belongs to.
 pub struct Mask {
-    raster: Raster,
+    pub(crate) raster: Raster,
     /// Those of its image, which leave out any information bar.
     bounds: Rect,
     /// The palette index of the background, or 0.
-    black: u32,
+    pub(crate) black: u32,
     /// Whether it is known to be neither empty nor a mask that hides nothing.
     usable: AtomicBool,
 }
@@ -32,19 +33,21 @@ impl Mask {
     /// For an image from a file, [`open_for`](Self::open_for) knows more.
     pub fn open(path: impl AsRef<Path>, bounds: Rect, options: &ReadOptions) -> Result<Self> {
         let mask = Self::of_any_size(path.as_ref(), bounds, options.memory_limit)?;
-        mask.check_size(bounds, "if the image is a photo, EXIF may have turned it")
+        let why_swapped = "if the image is a photo, EXIF may have turned it";
+        let misfit = misfit(mask.raster.bounds(), bounds, why_swapped);
+        mask.unless(misfit)
     }
 
     /// Opens the mask of `image`. It may include an information bar that was cut off the image.
     pub fn open_for(path: impl AsRef<Path>, image: &Raster) -> Result<Self> {
-        let mask = Self::of_any_size(path.as_ref(), image.bounds(), image.memory_limit)?;
-        let is_turned = |raster: &Raster| raster.notes().contains(&Note::Turned);
-        let why_swapped = match (is_turned(image), is_turned(&mask.raster)) {
-            (true, _) => "the image's EXIF orientation turned it upright",
-            (_, true) => "the mask's EXIF orientation turned it",
-            _ => "its rows and columns are exchanged",
-        };
-        mask.check_size(image.uncut_bounds(), why_swapped)
+        Self::open_on(path, &Grid::of(image))
+    }
+
+    /// Opens the mask of an image with that grid.
+    pub fn open_on(path: impl AsRef<Path>, grid: &Grid) -> Result<Self> {
+        let mask = Self::of_any_size(path.as_ref(), grid.bounds, grid.memory_limit)?;
+        let misfit = grid.misfit(mask.raster.bounds(), mask.raster.notes().contains(&Note::Turned));
+        mask.unless(misfit)
     }
 
     fn of_any_size(path: &Path, bounds: Rect, memory_limit: usize) -> Result<Self> {
@@ -57,20 +60,11 @@ impl Mask {
         })
     }
 
-    fn check_size(self, uncut: Rect, why_swapped: &str) -> Result<Self> {
-        let (found, Rect { width, height, .. }) = (self.raster.bounds(), self.bounds);
-        if found == self.bounds || found == uncut {
-            return Ok(self);
+    fn unless(self, misfit: Option<String>) -> Result<Self> {
+        match misfit {
+            Some(reason) => Err(Problem::Invalid(reason).at(&self.raster.path)),
+            None => Ok(self),
         }
-        let advice = match found == Rect::of_size(height, width) {
-            true => format!("{why_swapped}, so turn the mask to match what a viewer shows"),
-            false => "save both at the same size".into(),
-        };
-        let sizes = format!(
-            "{} x {} pixels but its image is {width} x {height}",
-            found.width, found.height
-        );
-        Err(Problem::Invalid(format!("the mask is {sizes}; {advice}")).at(&self.raster.path))
     }
 
     /// One flag a pixel of `rect`: `true` unless it is 0, black or transparent.

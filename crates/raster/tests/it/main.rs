@@ -2,6 +2,7 @@
 
 mod damage;
 mod images;
+mod labels;
 mod marks;
 mod masks;
 mod microscopy;
