@@ -17,7 +17,8 @@ pub enum Data {
 }
 
 impl Data {
-    /// Opens a folder with a sub-folder a class, a manifest or a table. Every sample has a label.
+    /// Opens a folder with a sub-folder a class, a manifest or a table. Every sample has a label,
+    /// unless a manifest gives label masks.
     pub fn labelled(path: impl AsRef<Path>, options: &TableOptions) -> Result<Self> {
         let path = path.as_ref();
         if path.is_dir() && options.describes_a_sheet() {
@@ -33,8 +34,14 @@ impl Data {
             }
             Ok(())
         })?;
-        let data = Self::from_sheet(path, options)?;
-        if !data.has_labels() {
+        let mut data = Self::from_sheet(path, options)?;
+        if let Self::Images(entries, _) = &mut data
+            && entries.iter().all(|entry| entry.label.is_none() && entry.label_mask.is_none())
+        {
+            // With nothing else to learn from, masks can only be label masks.
+            entries.iter_mut().for_each(|entry| entry.label_mask = entry.mask.take());
+        }
+        if !data.has_labels() && !data.has_label_masks() {
             return Err(Problem::NoLabels.at(path));
         }
         Ok(data)
@@ -45,7 +52,7 @@ impl Data {
     /// A folder is searched to any depth, in sorted order. If all its images lie in sub-folders,
     /// those give the labels.
     pub fn inputs(paths: &[impl AsRef<Path>], options: &TableOptions) -> Result<Self> {
-        let mut entries = Vec::new();
+        let (mut entries, mut provenance) = (Vec::new(), Provenance::default());
         for path in paths.iter().map(AsRef::as_ref) {
             if path.is_dir() {
                 entries.extend(folder::images(path)?.0);
@@ -55,7 +62,10 @@ impl Data {
                 entries.push(Entry { path: path.to_owned(), relative, ..Entry::default() });
             } else {
                 match Self::from_sheet(path, options)? {
-                    Self::Images(listed, _) => entries.extend(listed),
+                    Self::Images(listed, own) => {
+                        entries.extend(listed);
+                        provenance.groups.extend(own.groups);
+                    }
                     table if paths.len() == 1 => return Ok(table),
                     _ => return in_file(path, || refuse!("is a table; give it as the only input")),
                 }
@@ -64,7 +74,8 @@ impl Data {
         if entries.is_empty() {
             return in_file("input".as_ref(), || refuse!("is missing; give an image or a folder"));
         }
-        Ok(Self::Images(entries, Provenance::default()))
+        provenance.groups.dedup();
+        Ok(Self::Images(entries, provenance))
     }
 
     /// Whether every sample has a label.
@@ -73,6 +84,11 @@ impl Data {
             Self::Images(entries, _) => entries.iter().all(|entry| entry.label.is_some()),
             Self::Table(table) => table.labels.is_some(),
         }
+    }
+
+    /// Whether any image has a label mask.
+    pub fn has_label_masks(&self) -> bool {
+        matches!(self, Self::Images(all, _) if all.iter().any(|entry| entry.label_mask.is_some()))
     }
 
     /// Sets each group to the first capture of `pattern` in the image's path or the row's name.
@@ -101,6 +117,16 @@ impl Data {
         match self {
             Self::Images(entries, _) => masks::assign(entries, path),
             Self::Table(_) => in_file(path, || refuse!("is a mask, but a table has no pixels")),
+        }
+    }
+
+    /// As [`set_masks`](Self::set_masks), for label masks, which may also be GeoJSON. An image that
+    /// has none in the folder is left without.
+    pub fn set_label_masks(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        match self {
+            Self::Images(entries, _) => masks::assign_labels(entries, path),
+            Self::Table(_) => in_file(path, || refuse!("labels pixels, but a table has none")),
         }
     }
 

@@ -42,15 +42,17 @@ fn walk(root: &Path, depth: usize) -> impl Iterator<Item = Result<walkdir::DirEn
     })
 }
 
-/// Every image file under `root`.
-pub(crate) fn files(root: &Path) -> Result<Vec<Entry>> {
+/// Every file under `root` that is wanted, such as every [image](is_image).
+pub(crate) fn files(root: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for found in walk(root, usize::MAX) {
         let path = match found {
-            Ok(found) if found.file_type().is_file() && is_image(found.path()) => found.into_path(),
+            Ok(found) if found.file_type().is_file() && is_wanted(found.path()) => {
+                found.into_path()
+            }
             Ok(_) => continue,
             // A broken link to an image fails when it is read, and spares the rest of a batch.
-            Err(error) if is_image(&error.path) => error.path,
+            Err(error) if is_wanted(&error.path) => error.path,
             Err(error) => return Err(error),
         };
         let relative = path.strip_prefix(root).unwrap_or(&path).to_owned();
@@ -66,7 +68,7 @@ pub(crate) fn files(root: &Path) -> Result<Vec<Entry>> {
 
 /// The samples under `root`, labelled by sub-folder if none lies in `root` itself.
 pub(crate) fn images(root: &Path) -> Result<(Vec<Entry>, Provenance)> {
-    let (mut entries, mut provenance) = (files(root)?, Provenance::default());
+    let (mut entries, mut provenance) = (files(root, is_image)?, Provenance::default());
     if let masks @ 1.. = take_out_masks(&mut entries) {
         provenance.set_aside.push(format!("{masks} mask(s) beside their images (no samples)"));
     }

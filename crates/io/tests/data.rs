@@ -73,6 +73,7 @@ fn manifest_paths_are_relative_to_the_manifest() {
         label: Some("01".into()),
         group: Some("7".into()),
         mask: Some(folder.path("set/m.png")),
+        label_mask: None,
     };
     assert_eq!((&found[0], &found[1].mask), (&first, &None));
     assert_refused(
@@ -203,4 +204,24 @@ fn classes_named_in_another_encoding_stay_apart() {
     }
     let listed = entries(labelled(folder.root()).unwrap());
     assert_ne!(listed[0].label, listed[1].label);
+}
+
+#[test]
+fn label_masks_come_from_a_manifest_or_a_folder() {
+    let folder = folder_of(&["i/1.png", "i/2.png", "i/3.png", "m/1_labels.png", "m/2.geojson"]);
+    let masks = |data| Vec::from_iter(entries(data).into_iter().map(|it| (it.mask, it.label_mask)));
+    let [one, two] = ["m/1_labels.png", "m/2.geojson"].map(|name| Some(folder.path(name)));
+    for column in ["labels", "Label_Mask", "mask"] {
+        let text = format!("path,{column}\ni/1.png,m/1_labels.png\ni/2.png,m/2.geojson\n");
+        let found = masks(labelled(folder.file("list.csv", text)).unwrap());
+        assert_eq!(found, [(None, one.clone()), (None, two.clone())], "{column}");
+    }
+    let both = folder.file("list.csv", "path,mask,labels\ni/1.png,m/1_labels.png,m/2.geojson\n");
+    assert_eq!(masks(labelled(both).unwrap()), [(one.clone(), two.clone())]);
+
+    let mut data = Data::inputs(&[folder.path("i")], &TableOptions::default()).unwrap();
+    data.set_label_masks(folder.path("m")).unwrap();
+    assert_eq!(masks(data.clone()), [(None, one), (None, two), (None, None)]);
+    folder.file("other/9.png", "");
+    assert_refused(data.set_label_masks(folder.path("other")), &["holds no mask", "1.png"]);
 }

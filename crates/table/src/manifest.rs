@@ -11,6 +11,9 @@ use std::path::{Path, PathBuf};
 /// Fewer numeric columns than this, beside paths that exist, are notes such as age or dose.
 const FEWEST_FEATURES: usize = 10;
 
+/// What a column of label masks is called, without its spaces or underscores.
+const LABEL_MASKS: [&str; 3] = ["labels", "labelmask", "labelmasks"];
+
 /// One image of a data set. It has not been opened, and may be missing or unreadable.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
@@ -24,6 +27,8 @@ pub struct Entry {
     pub group: Option<String>,
     /// The file that says which of its pixels count.
     pub mask: Option<PathBuf>,
+    /// The file that gives the class of each of its pixels.
+    pub label_mask: Option<PathBuf>,
 }
 
 /// The columns of images and of their masks.
@@ -31,6 +36,7 @@ pub struct Entry {
 pub(crate) struct Paths {
     images: usize,
     masks: Option<usize>,
+    label_masks: Option<usize>,
 }
 
 /// `None` unless the sheet is a manifest. A table of features may name images too, so the other
@@ -56,23 +62,31 @@ pub(crate) fn paths(
     {
         return None;
     }
+    let label_masks = columns.clone().find(|&column| {
+        let names_a_mask = |cell: &String| {
+            names_an_image(cell.as_ref()) || cell.to_ascii_lowercase().ends_with("json")
+        };
+        LABEL_MASKS.contains(&words(&sheet.names[column]).concat().as_str())
+            && sheet.first_cells(column).iter().any(names_a_mask)
+    });
     let find = |usual, of_masks: bool| {
         let fits = |&column: &usize| {
             let is_of_masks =
                 words(&sheet.names[column]).iter().any(|word| word.starts_with("mask"));
             is_of_masks == of_masks
+                && Some(column) != label_masks
                 && sheet.first_cells(column).iter().any(|cell| names_an_image(cell.as_ref()))
         };
         sheet.find(None, usual).ok().flatten().or_else(|| columns.clone().find(fits))
     };
     let images = find("path", false)?;
     let exists = || sheet.first_cells(images).iter().any(|cell| resolve(path, cell).is_file());
-    (features == 0 || exists()).then(|| Paths { images, masks: find("mask", true) })
+    (features == 0 || exists()).then(|| Paths { images, masks: find("mask", true), label_masks })
 }
 
 pub(crate) fn read(
     mut sheet: Sheet,
-    Paths { images, masks }: Paths,
+    Paths { images, masks, label_masks }: Paths,
     path: &Path,
     options: &TableOptions,
 ) -> Result<(Vec<Entry>, Provenance), Problem> {
@@ -80,7 +94,7 @@ pub(crate) fn read(
         refuse!("lists images, so a label sheet does not apply; add a column `label` to it");
     }
     let mut roles = Roles::of(&sheet, &TableOptions { columns: None, ..options.clone() })?;
-    let files: Vec<_> = [images].into_iter().chain(masks).collect();
+    let files: Vec<_> = [images].into_iter().chain(masks).chain(label_masks).collect();
     roles.identifiers.retain(|(column, _)| !files.contains(column));
     roles.unused.retain(|(column, _)| !files.contains(column));
     let (texts, lines, draft) = cells::without_numbers(&mut sheet, roles, &files, options)?;
@@ -91,13 +105,17 @@ pub(crate) fn read(
     let table = draft.finish();
     let entry = |(row, listed): (usize, &String)| {
         let image = resolve(path, listed);
-        let mask = masks.map(|column| &texts[&column][row]).filter(|mask| !mask.is_empty());
+        let file = |column: Option<usize>| {
+            let listed = column.map(|column| &texts[&column][row]);
+            listed.filter(|listed| !listed.is_empty()).map(|listed| resolve(path, listed))
+        };
         Entry {
             relative: image.strip_prefix(folder_of(path)).unwrap_or(&image).to_owned(),
             path: image,
             label: table.labels.as_ref().map(|labels| labels[row].clone()),
             group: table.groups.as_ref().map(|groups| groups[row].clone()),
-            mask: mask.map(|mask| resolve(path, mask)),
+            mask: file(masks),
+            label_mask: file(label_masks),
         }
     };
     Ok((paths.iter().enumerate().map(entry).collect(), table.provenance))
