@@ -1,12 +1,12 @@
 //! What `train` and `evaluate` read.
 
-use crate::Data;
 use crate::sample::{Look, Rows};
+use crate::{Data, Meaning};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
 
 /// What was read and what was set aside, for the user to check.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Account {
     /// The images, or the rows of the table.
     pub samples: usize,
@@ -18,6 +18,8 @@ pub struct Account {
     pub classes: usize,
     /// What gave the labels, unless the caller did.
     pub label: Option<String>,
+    /// What each value of the label masks was taken for, if there are any.
+    pub meanings: Vec<Meaning>,
     /// The number of groups, if any has several samples.
     pub groups: Option<usize>,
     /// What gave the groups, unless the caller did.
@@ -60,6 +62,7 @@ impl Account {
             bands,
             classes: rows.dataset.labels().names().len(),
             label: provenance.label,
+            meanings: Vec::new(),
             groups,
             grouped_by: provenance.groups,
             copies: copies.into_values().collect(),

@@ -40,6 +40,10 @@ pub enum Error {
     SmallerThanWindow { width: usize, height: usize, side: usize },
     #[error("no window of {side} pixels is at least half within its mask")]
     NoWindowInMask { side: usize },
+    #[error("no pixel of the label masks has a class")]
+    NothingLabelled,
+    #[error("the label masks have only the class `{0}`, and it takes two to outline anything")]
+    OneClass(String),
     /// Groups leave no way to split the samples. `sources` says what gave them.
     #[error("{cause}; the groups come from {}", sources.join(" and "))]
     Groups { cause: chromarank_learn::Error, sources: Vec<String> },
@@ -79,6 +83,10 @@ pub enum Misuse {
     SmallWindow { least: usize },
     #[error("learning from a label mask needs a window")]
     NoWindow,
+    #[error("a file of labels is the mask of one image, but there are {images} images")]
+    SharedLabelMask { images: usize },
+    #[error("an unlabelled value applies only to label masks")]
+    UnlabelledWithoutMasks,
     #[error("a map needs a stride of at least 1")]
     Stride,
     #[error("the novelty limit must be above 0")]

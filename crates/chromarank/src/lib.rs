@@ -33,5 +33,5 @@ pub use map::{Layer, MapOptions, Score, ScoreMap, class_colour};
 pub use model::{Model, Overview, train};
 pub use monitor::Monitor;
 pub use output::OutputKind;
-pub use source::{Content, Data, Matrix, Picture, Reader};
-pub use spec::{ClassifierKind, Lighting, Options};
+pub use source::{Content, Data, Matrix, Meaning, Picture, Reader, Role};
+pub use spec::{ClassifierKind, Lighting, Options, Unlabelled};

@@ -3,7 +3,8 @@
 
 use crate::input::medians;
 use crate::sample::{Look, Rows, picture_rows, table_rows};
-use crate::{Account, Data, Format, Lighting, Monitor, Options, Result, Survey};
+use crate::source::Annotations;
+use crate::{Account, Data, Format, Lighting, Misuse, Monitor, Options, Result, Survey};
 use chromarank_duplicates::originals;
 use chromarank_learn::{Dataset, Labels};
 use chromarank_texture::Settings;
@@ -23,6 +24,7 @@ pub(crate) enum Fitted {
 pub(crate) struct Pipeline<'a> {
     pub(crate) data: &'a Data<'a>,
     options: &'a Options,
+    annotations: Option<Annotations>,
     survey: Survey,
     /// One for each picture, once they have been described.
     looks: Vec<Look>,
@@ -34,9 +36,14 @@ pub(crate) struct Pipeline<'a> {
 
 impl<'a> Pipeline<'a> {
     pub(crate) fn new(data: &'a Data, options: &'a Options, monitor: &dyn Monitor) -> Result<Self> {
+        let annotations = match (data.is_annotated(), options.window) {
+            (false, _) => None,
+            (true, Some(_)) => Some(Annotations::judge(data.pictures(), options, monitor)?),
+            (true, None) => Err(Misuse::NoWindow)?,
+        };
         let survey = Survey::of(data.pictures(), options.texture.range, monitor)?;
         let (looks, originals) = (Vec::new(), Vec::new());
-        Ok(Self { data, options, survey, looks, originals, groups_stand: false })
+        Ok(Self { data, options, annotations, survey, looks, originals, groups_stand: false })
     }
 
     /// Fits the input on the samples with these indices. It reads no picture.
@@ -58,6 +65,7 @@ impl<'a> Pipeline<'a> {
             Fitted::Medians(medians) => Ok(vec![table_rows(self.data, medians.as_deref())?]),
             Fitted::Format(format) => self.keep_copies_together(picture_rows(
                 self.data,
+                self.annotations.as_ref(),
                 descriptors,
                 *format,
                 self.options,
@@ -80,8 +88,15 @@ impl<'a> Pipeline<'a> {
         };
         // Decoding all pictures just for a look would be slow, and the guess is seldom wrong.
         let mut seen = Default::default();
-        let rows =
-            picture_rows(self.data, descriptors, *format, self.options, monitor, Some(&mut seen))?;
+        let rows = picture_rows(
+            self.data,
+            self.annotations.as_ref(),
+            descriptors,
+            *format,
+            self.options,
+            monitor,
+            Some(&mut seen),
+        )?;
         (self.looks, self.originals) = (seen.0, originals(&seen.1, &|| monitor.is_cancelled()));
         monitor.check()?;
         // A fixed test set needs no split, and counts its leaks by the copies.
@@ -124,6 +139,7 @@ impl<'a> Pipeline<'a> {
     pub(crate) fn account(&self, fitted: &Fitted, rows: &Rows) -> Account {
         let bands = if let Fitted::Format(format) = fitted { Some(format.bands) } else { None };
         let mut account = Account::new(self.data, rows, bands, &self.looks, &self.originals);
+        account.meanings.extend(self.annotations.iter().flat_map(Annotations::meanings));
         let note = "near copies lie across the groups that you named, so scores may be too high";
         account.notes.extend(self.groups_stand.then(|| note.into()));
         account

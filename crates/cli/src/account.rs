@@ -1,6 +1,6 @@
 //! What was read, as a few lines of text.
 
-use chromarank::Account;
+use chromarank::{Account, Meaning};
 
 /// Past this many items, a line only counts the rest.
 const LISTED: usize = 8;
@@ -10,6 +10,15 @@ fn listing(items: &[String]) -> String {
         Some(more @ 1..) => format!("{}; and {more} more", items[..LISTED].join("; ")),
         _ => items.join("; "),
     }
+}
+
+/// A line for each value of the label masks.
+fn meanings(meanings: &[Meaning]) -> String {
+    let width = meanings.iter().map(|meaning| meaning.value.chars().count()).max().unwrap_or(0);
+    let line = |Meaning { value, role, pixels, share }: &Meaning| {
+        format!("\n    {value:width$}  {role:10}  {:5.1}%  {pixels} px", 100.0 * share)
+    };
+    meanings.iter().map(line).collect()
 }
 
 pub(crate) fn text(account: &Account) -> String {
@@ -22,8 +31,10 @@ pub(crate) fn text(account: &Account) -> String {
     let groups = account
         .groups
         .map_or("none".into(), |groups| format!("{groups}, from {}", grouped_by.join(" and ")));
-    let mut text =
-        format!("read {read}\n  label: {classes} class(es), from {label}\n  groups: {groups}");
+    let values = meanings(&account.meanings);
+    let mut text = format!(
+        "read {read}\n  label: {classes} class(es), from {label}{values}\n  groups: {groups}"
+    );
     if let Some(first) = copies.first() {
         let (images, sets) = (copies.concat().len(), copies.len());
         text += &format!(

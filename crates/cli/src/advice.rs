@@ -23,11 +23,20 @@ fn hint(error: &Error) -> Option<&'static str> {
             "use fewer --folds, choose the groups with --group-column or --groups, or undo groups \
              that are unrelated with --ignore-columns or --split-copies"
         }
+        Error::NothingLabelled | Error::OneClass(_) => {
+            "label more, or say which value is no class with --unlabelled VALUE|none"
+        }
         Error::ForeignFile => "choose another name, or replace it with --overwrite",
         Error::Misuse(Misuse::ImputingImages) => "leave --impute out",
         Error::Misuse(Misuse::PatternsForRecipe) => "add one, such as --descriptor pots-rgb",
         Error::Misuse(Misuse::NeedlessKernel) => "leave --kernel out",
         Error::Misuse(Misuse::NoWindow) => "give its side with --window",
+        Error::Misuse(Misuse::SharedLabelMask { .. }) => {
+            "give --labels a folder with a mask for each"
+        }
+        Error::Misuse(Misuse::UnlabelledWithoutMasks) => {
+            "give them with --labels, or leave --unlabelled out"
+        }
         Error::Misuse(Misuse::NoveltyLimit) => "--novelty-limit is 1 by default, and may be inf",
         _ => return None,
     })

@@ -4,7 +4,7 @@ use chromarank::colour::Range;
 use chromarank::io::{self, GroupPattern, ReadOptions, TableOptions};
 use chromarank::learn::{KernelKind, Scaling};
 use chromarank::texture::{Descriptor, Invariance, Settings};
-use chromarank::{Lighting, Options, Reader};
+use chromarank::{Lighting, Options, Reader, Unlabelled};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::fmt::Display;
@@ -166,6 +166,9 @@ pub(crate) struct LearnArgs {
     /// Learn from square windows of this side instead of whole images, for maps
     #[arg(long, value_name = "PX")]
     window: Option<usize>,
+    /// The number or #rrggbb in label masks that is no class [default: judged from the masks, usually 0]
+    #[arg(long, value_name = "VALUE|none")]
+    unlabelled: Option<Unlabelled>,
     /// Fill a table's missing values with the medians of the training rows
     #[arg(long)]
     impute: bool,
@@ -187,6 +190,7 @@ impl LearnArgs {
             scale,
             lighting,
             window,
+            unlabelled: self.unlabelled.unwrap_or_default(),
             impute,
             split_copies,
             seed,

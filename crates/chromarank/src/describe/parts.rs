@@ -71,6 +71,7 @@ pub(super) fn parts(converted: &Converted, cut: Cut) -> Result<Vec<Part>> {
         let rect = rect.hull(Rect { x: align(rect.x), y: align(rect.y), width: 1, height: 1 });
         Part { name: mask.label_name(label), rect, region: Some(label) }
     };
-    let parts: Vec<_> = regions::boxes(mask, bounds)?.into_iter().map(region).collect();
+    let parts: Vec<_> =
+        regions::boxes(&|rect| Ok(mask.labels(rect)?), bounds)?.into_iter().map(region).collect();
     if parts.is_empty() { Err(Error::invalid("its label mask marks no region")) } else { Ok(parts) }
 }

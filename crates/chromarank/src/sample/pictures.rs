@@ -3,8 +3,8 @@ use super::rows::{Origin, Rows, labels};
 use super::windows::{self, Window, is_covered};
 use crate::augment::Copier;
 use crate::describe::{Converted, Describer};
-use crate::source::{Expected, OpenPicture, in_batches};
-use crate::{Data, Error, Format, Monitor, Options, Picture, Result};
+use crate::source::{Annotations, Expected, OpenPicture, in_batches};
+use crate::{Class, Data, Error, Format, Monitor, Options, Picture, Result};
 use chromarank_colour::Rect;
 use chromarank_duplicates::Fingerprint;
 use chromarank_learn::{Copies, Samples};
@@ -23,6 +23,7 @@ struct Described {
 /// `seen` gets a look at each picture, and its fingerprint if near copies are sought.
 pub(crate) fn picture_rows(
     data: &Data,
+    annotations: Option<&Annotations>,
     descriptors: &[Settings],
     format: Format,
     options: &Options,
@@ -32,14 +33,15 @@ pub(crate) fn picture_rows(
     let pictures = data.pictures();
     let describers = descriptors.iter().map(|settings| Describer::new(settings, format));
     let describers = describers.collect::<Result<Vec<_>>>()?;
-    let class_names = if pictures.iter().all(Picture::has_regions) { &[] } else { labels(data)? };
+    let is_painted = annotations.is_some() || pictures.iter().all(Picture::has_regions);
+    let class_names = if is_painted { &[] } else { labels(data)? };
 
     monitor.begin("describing", pictures.len());
     let looks = seen.is_some();
     let work = |sample, open: &OpenPicture| {
         let converted = describers.iter().map(|describer| describer.convert(open, monitor));
         let converted = converted.collect::<Result<Vec<_>>>()?;
-        let described = describe(&converted, sample, pictures.len(), options)?;
+        let described = describe(&converted, annotations, sample, pictures.len(), options)?;
         let look = looks.then(|| Look::of(&converted)).transpose()?;
         let print = (looks && pictures.len() > 1 && !options.split_copies)
             .then(|| fingerprint(&pictures[sample], &converted[0]))
@@ -72,6 +74,11 @@ pub(crate) fn picture_rows(
         Ok(())
     };
     Error::gather(in_batches(pictures, Expected::default(), monitor, work).flatten().map(keep))?;
+    if let Some((annotations, side)) = annotations.zip(options.window) {
+        for Class { name, .. } in annotations.classes() {
+            windows::check_count(name, labels.iter().filter(|label| *label == name).count(), side)?;
+        }
+    }
 
     let groups = (data.groups.is_some() || options.window.is_some()).then_some(&groups[..]);
     let rows = |((own, copies, originals), describer): ((Vec<_>, _, Vec<_>), &Describer)| {
@@ -90,12 +97,13 @@ pub(crate) fn picture_rows(
 /// The samples of one out of that many `pictures`, which is given once for each descriptor.
 fn describe(
     converted: &[Converted],
+    annotations: Option<&Annotations>,
     sample: usize,
     pictures: usize,
     options: &Options,
 ) -> Result<Vec<Described>> {
     let mut windows = Vec::new();
-    for window in windows::of(converted[0].picture, options.window, pictures)? {
+    for window in windows::of(converted[0].picture, annotations, options.window, pictures)? {
         let whole = Rect::of_size(window.rect.width, window.rect.height);
         if options.window.is_none() || is_covered(&converted[0].read(window.rect)?, whole) {
             windows.push(window);
@@ -123,7 +131,9 @@ fn describe(
         .filter_map(|window| describe(window).transpose())
         .collect();
     match options.window {
-        Some(side) if results.is_empty() => Err(Error::NoWindowInMask { side }),
+        Some(side) if results.is_empty() && annotations.is_none() => {
+            Err(Error::NoWindowInMask { side })
+        }
         _ => results.into_iter().collect(),
     }
 }

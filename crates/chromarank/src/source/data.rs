@@ -103,6 +103,11 @@ impl<'a> Data<'a> {
         }
     }
 
+    /// Whether its classes come from label masks, and so belong to pixels.
+    pub fn is_annotated(&self) -> bool {
+        self.pictures().iter().any(|picture| picture.labels.is_some())
+    }
+
     /// Fails unless there are samples, and a label and a group for each if there are any.
     pub(crate) fn check(&self) -> Result<()> {
         let count = self.count();

@@ -3,6 +3,7 @@
 mod batches;
 mod data;
 mod join;
+mod labels;
 mod open;
 mod picture;
 mod reader;
@@ -13,6 +14,8 @@ mod specks;
 
 pub(crate) use batches::{BATCH, in_batches};
 pub use data::{Content, Data, Matrix};
+pub(crate) use labels::{Annotations, UNLABELLED};
+pub use labels::{Meaning, Role};
 pub(crate) use open::OpenPicture;
 pub(crate) use picture::Expected;
 pub use picture::Picture;

@@ -1,3 +1,4 @@
+use super::labels::OpenLabels;
 use crate::{Error, Result};
 use chromarank_colour::{Depth, Extremes, Image, Range, Rect};
 use chromarank_io::{Georeference, Mask, Note, Raster};
@@ -6,6 +7,7 @@ use chromarank_io::{Georeference, Mask, Note, Raster};
 pub(crate) struct OpenPicture<'a> {
     pub(super) pixels: Pixels<'a>,
     pub(crate) regions: Option<Mask>,
+    pub(super) labels: OpenLabels<'a>,
     pub(crate) notes: Vec<Note>,
     /// Its black and white, if the user stated them.
     pub(crate) range: Option<Range>,
@@ -16,7 +18,16 @@ pub(super) enum Pixels<'a> {
     Streamed(Box<Raster>, Option<Box<Mask>>),
 }
 
-impl Pixels<'_> {
+impl<'a> Pixels<'a> {
+    pub(super) fn into_image(self) -> Result<Image<'a>> {
+        match self {
+            Self::Whole(image) => Ok(image),
+            Self::Streamed(raster, mask) => {
+                masked(raster.read(raster.bounds())?, mask.as_deref(), raster.bounds())
+            }
+        }
+    }
+
     /// A small file is decoded at once, and any other as it is read.
     pub(super) fn of_file(raster: Raster, mask: Option<Mask>) -> Result<Self> {
         let (bounds, (width, height)) = (raster.bounds(), raster.piece_size());
@@ -64,13 +75,6 @@ impl<'a> OpenPicture<'a> {
         match &self.pixels {
             Pixels::Whole(image) => Some(image),
             Pixels::Streamed(..) => None,
-        }
-    }
-
-    pub(super) fn into_image(self) -> Result<Image<'a>> {
-        match self.pixels {
-            Pixels::Whole(image) => Ok(image),
-            Pixels::Streamed(..) => self.read(self.bounds()),
         }
     }
 

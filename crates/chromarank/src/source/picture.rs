@@ -1,7 +1,8 @@
+use super::labels::{LabelSource, OpenLabels};
 use super::open::{OpenPicture, Pixels};
 use crate::{Error, Result};
 use chromarank_colour::{Extremes, Image, Range, Rect, Samples, with_samples};
-use chromarank_io::{Mask, Note, Raster, ReadOptions};
+use chromarank_io::{Grid, Mask, Note, Raster, ReadOptions};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,11 +13,13 @@ pub struct Picture<'a> {
     source: Source<'a>,
     options: Arc<ReadOptions>,
     /// The file of a mask.
-    mask: Option<PathBuf>,
+    pub(super) mask: Option<PathBuf>,
     /// A mask in memory, and its bounds.
     flags: Option<(&'a [bool], Rect)>,
-    /// The file of a label mask.
+    /// The file of a mask that divides it into regions.
     regions: Option<PathBuf>,
+    /// What gives the class of each pixel.
+    pub(super) labels: Option<LabelSource<'a>>,
     range: Option<Range>,
 }
 
@@ -50,7 +53,16 @@ impl<'a> Picture<'a> {
     }
 
     fn of(name: String, source: Source<'a>, options: Arc<ReadOptions>) -> Self {
-        Self { name, source, options, mask: None, flags: None, regions: None, range: None }
+        Self {
+            name,
+            source,
+            options,
+            mask: None,
+            flags: None,
+            regions: None,
+            labels: None,
+            range: None,
+        }
     }
 
     /// Counts only the pixels that are `true` in a mask of that width and height.
@@ -60,10 +72,21 @@ impl<'a> Picture<'a> {
 
     /// Reads its mask file as a label mask: each value or colour but 0 marks one region.
     pub fn with_mask_as_regions(self) -> Result<Self> {
-        match self.mask {
-            Some(_) => Ok(Self { regions: self.mask, mask: None, ..self }),
+        match self.mask.as_deref().or(self.label_file()).map(PathBuf::from) {
+            regions @ Some(_) => Ok(Self { regions, mask: None, labels: None, ..self }),
             None => Err(Error::invalid("it has no label mask").about(self.name)),
         }
+    }
+
+    /// Gives its pixels their classes, by one band of whole numbers or three of colours. Pixels that
+    /// `mask` itself hides are as the transparent ones of a file.
+    pub fn with_label_mask(self, mask: Image<'a>) -> Self {
+        Self { labels: Some(LabelSource::Memory(mask)), ..self }
+    }
+
+    /// Gives its pixels their classes, by an image or a GeoJSON file.
+    pub fn with_label_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { labels: Some(LabelSource::File(path.into())), ..self }
     }
 
     /// States its black and white, so that a model of another depth or range can convert it.
@@ -85,12 +108,16 @@ impl<'a> Picture<'a> {
     /// The files that it is read from.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let own = if let Source::File(path) = &self.source { Some(path) } else { None };
-        own.into_iter().chain(&self.mask).chain(&self.regions).map(PathBuf::as_path)
+        own.into_iter()
+            .chain(&self.mask)
+            .chain(&self.regions)
+            .map(PathBuf::as_path)
+            .chain(self.label_file())
     }
 
     /// All of it, in memory.
     pub fn load(&self) -> Result<Image<'_>> {
-        self.open(Expected::default())?.into_image()
+        self.open(Expected::default())?.pixels.into_image()
     }
 
     /// An 8-bit RGB copy of a part, or else of its middle, of at most `side` pixels each way.
@@ -103,6 +130,31 @@ impl<'a> Picture<'a> {
         let step = image.width().max(image.height()).div_ceil(side).max(1);
         let (small, range) = (image.every(step), Extremes::of(&image).range(image.depth()));
         Image::new(small.width(), small.height(), 3, small.to_rgb8(range)).map_err(Error::invalid)
+    }
+
+    pub(super) fn label_file(&self) -> Option<&Path> {
+        if let Some(LabelSource::File(path)) = &self.labels { Some(path) } else { None }
+    }
+
+    /// What its masks must fit. Most pictures are not decoded for it.
+    pub(super) fn grid(&self) -> Result<Grid> {
+        Ok(match &self.source {
+            Source::Memory(image) => Grid::new(image.bounds(), &self.options),
+            Source::File(path) => Grid::read(path, &self.options)?,
+        })
+    }
+
+    /// Its mask in memory, which must have these bounds.
+    pub(super) fn flags_for(&self, own: Rect) -> Result<Option<&'a [bool]>> {
+        let Some((flags, bounds)) = self.flags else { return Ok(None) };
+        let [mask, own] = [bounds, own].map(|rect| [rect.height, rect.width]);
+        if mask != own {
+            Err(Error::invalid(format!("the mask's shape {mask:?} is not the image's, {own:?}")))
+        } else if flags.len() != bounds.area() {
+            Err(Error::invalid(format!("{} flags do not fill the shape {mask:?}", flags.len())))
+        } else {
+            Ok(Some(flags))
+        }
     }
 
     pub(crate) fn has_regions(&self) -> bool {
@@ -125,30 +177,26 @@ impl<'a> Picture<'a> {
 
     pub(crate) fn open(&self, expected: Expected) -> Result<OpenPicture<'_>> {
         let bands = if self.bands().is_empty() { expected.picked } else { self.bands() };
-        let (pixels, regions, notes) = match &self.source {
-            Source::Memory(image) => (Pixels::Whole(picked(image, bands)?), None, Vec::new()),
+        let (mut pixels, grid, regions, notes) = match &self.source {
+            Source::Memory(image) => {
+                (Pixels::Whole(picked(image, bands)?), self.grid()?, None, Vec::new())
+            }
             Source::File(path) => {
                 let raster = self.raster(path, bands.to_vec(), expected.count)?;
+                let grid = Grid::of(&raster);
                 let open = |mask: &Option<PathBuf>| {
-                    mask.as_ref().map(|it| Mask::open_for(it, &raster)).transpose()
+                    mask.as_ref().map(|it| Mask::open_on(it, &grid)).transpose()
                 };
                 let (mask, regions, notes) =
                     (open(&self.mask)?, open(&self.regions)?, raster.notes());
-                (Pixels::of_file(raster, mask)?, regions, notes)
+                (Pixels::of_file(raster, mask)?, grid, regions, notes)
             }
         };
-        let mut open = OpenPicture { pixels, regions, notes, range: self.range };
-        if let Some((flags, bounds)) = self.flags {
-            if bounds != open.bounds() {
-                let [mask, own] = [bounds, open.bounds()].map(|rect| [rect.height, rect.width]);
-                let reason = format!("the mask's shape {mask:?} is not the image's, {own:?}");
-                return Err(Error::Invalid(reason));
-            }
-            let (regions, notes) = (open.regions.take(), std::mem::take(&mut open.notes));
-            let pixels = Pixels::Whole(open.into_image()?.masked(flags).map_err(Error::invalid)?);
-            open = OpenPicture { pixels, regions, notes, range: self.range };
+        if let Some(flags) = self.flags_for(grid.bounds())? {
+            pixels = Pixels::Whole(pixels.into_image()?.masked(flags).map_err(Error::invalid)?);
         }
-        Ok(open)
+        let labels = OpenLabels::new(self, grid);
+        Ok(OpenPicture { pixels, regions, labels, notes, range: self.range })
     }
 
     /// A model that needs more bands gets those that were left out on a mere guess.

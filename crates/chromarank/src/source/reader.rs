@@ -1,5 +1,5 @@
 use super::{Content, Data, Matrix, Picture};
-use crate::{Error, Result};
+use crate::{Error, Misuse, Result};
 use chromarank_colour::Range;
 use chromarank_io::{self as io, Frame, GroupPattern, ReadOptions, Table, TableOptions};
 use std::path::{Path, PathBuf};
@@ -27,7 +27,29 @@ pub struct Reader {
 impl Reader {
     /// Opens a folder with one sub-folder a class, a manifest or a table.
     pub fn labelled(&self, path: impl AsRef<Path>) -> Result<Data<'static>> {
-        self.listed(io::Data::labelled(path, &self.table)?)
+        self.listed(io::Data::labelled(path, &self.table)?).map(Data::by_label_masks)
+    }
+
+    /// Opens images, folders and manifests with their label masks. `masks` is the file of one
+    /// image's, or a folder with one for each. Without it, manifests must list them.
+    ///
+    /// An image that lacks its mask is named in training, with the masks that do not fit.
+    pub fn annotated(
+        &self,
+        images: &[impl AsRef<Path>],
+        masks: Option<&Path>,
+    ) -> Result<Data<'static>> {
+        let Some(masks) = masks else {
+            let data = Some(self.sources(images)?).filter(Data::is_annotated);
+            return data.ok_or(Error::invalid("the images have no label masks"));
+        };
+        let mut listed = io::Data::inputs(images, &self.table)?;
+        listed.set_label_masks(masks)?;
+        let data = self.listed(listed)?;
+        if data.count() > 1 && !masks.is_dir() {
+            Err(Misuse::SharedLabelMask { images: data.count() })?;
+        }
+        Ok(data.by_label_masks())
     }
 
     /// Opens images, folders and manifests, or one table.
@@ -73,7 +95,11 @@ impl Reader {
                 let labels = entries.iter().map(|entry| entry.label.clone()).collect();
                 let groups = entries.iter().map(|entry| entry.group.clone()).collect();
                 let pictures = entries.into_iter().map(|entry| {
-                    Picture::file(entry.path, entry.mask, options.clone()).with_range(self.range)
+                    let picture = Picture::file(entry.path, entry.mask, options.clone());
+                    entry
+                        .label_mask
+                        .into_iter()
+                        .fold(picture.with_range(self.range), Picture::with_label_file)
                 });
                 Data { content: Content::Pictures(pictures.collect()), labels, groups, provenance }
             }
@@ -93,5 +119,13 @@ impl Data<'static> {
     /// [`Reader::inputs`], with default options.
     pub fn inputs(paths: &[impl AsRef<Path>]) -> Result<Self> {
         Reader::default().inputs(paths)
+    }
+
+    /// Label masks take the place of any labels that sub-folders or a column gave.
+    fn by_label_masks(mut self) -> Self {
+        if self.is_annotated() {
+            (self.labels, self.provenance.label) = (None, Some("the label masks".into()));
+        }
+        self
     }
 }

@@ -4,9 +4,11 @@ mod capped;
 mod classifier;
 mod learner;
 mod options;
+mod unlabelled;
 
 pub use classifier::ClassifierKind;
 pub use options::{Lighting, Options};
+pub use unlabelled::Unlabelled;
 
 use crate::{Data, Misuse, Result};
 use chromarank_texture::{Descriptor, Extractor, Settings};
@@ -42,6 +44,9 @@ impl<'a> Spec<'a> {
             Some(_) => {}
             None if options.impute => Err(Misuse::ImputingImages)?,
             None => check_descriptors(&descriptors, options.window)?,
+        }
+        if options.unlabelled != Unlabelled::Auto && !data.is_annotated() {
+            Err(Misuse::UnlabelledWithoutMasks)?;
         }
         if options.kernel.is_some() && !classifiers.iter().any(|kind| kind.takes_a_kernel()) {
             Err(Misuse::NeedlessKernel)?;

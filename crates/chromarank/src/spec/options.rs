@@ -1,4 +1,4 @@
-use super::ClassifierKind;
+use super::{ClassifierKind, Unlabelled};
 use chromarank_learn::{KernelKind, Scaling};
 use chromarank_texture::Settings;
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,8 @@ pub struct Options {
     pub lighting: Lighting,
     /// Learn from square windows of this side instead of whole images, as maps need.
     pub window: Option<usize>,
+    /// The value of the label masks that is no class.
+    pub unlabelled: Unlabelled,
     /// Fill a table's missing values with the medians of the training rows.
     pub impute: bool,
     /// Treat near copies of a picture as unrelated, so that a split may divide them.

@@ -1,4 +1,4 @@
-use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of, usage};
+use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of};
 use crate::outputs::{OutputArgs, inputs, refuse_extensions};
 use crate::terminal::note;
 use crate::{Bars, account};
@@ -20,7 +20,7 @@ Examples:
   chromarank train genes.csv -o genes.model
   chromarank train scene.tif --labels painted.png --window 64 -o land.model")]
 pub(crate) struct Train {
-    /// Folders with one sub-folder a class and manifests (path,label); or tables; or with --labels one image
+    /// Folders with one sub-folder a class and manifests (path,label); or tables; or with --labels, images and folders of them
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// The model file to write
@@ -31,8 +31,8 @@ pub(crate) struct Train {
     /// The classifier
     #[arg(long, value_name = "NAME", default_value_t, value_parser = one_of::<ClassifierKind>(&["default"]))]
     classifier: ClassifierKind,
-    /// A mask of the image with each class painted in one value or colour, and the rest 0
-    #[arg(long, value_name = "FILE", requires = "window", conflicts_with_all = ["mask", "groups"])]
+    /// The label mask of the image, or a folder with one for each: numbers, colours or GeoJSON
+    #[arg(long, value_name = "FILE|DIR")]
     labels: Option<PathBuf>,
     #[command(flatten)]
     outputs: OutputArgs,
@@ -50,14 +50,9 @@ impl Train {
             "a model, such as stone.model",
         )?;
         let reader = self.learn.reader();
-        let data = match (self.labels, &self.data[..]) {
-            (None, sources) => reader.sources(sources)?,
-            (labels, [image]) => vec![reader.picture(image, labels).with_mask_as_regions()?].into(),
-            _ => {
-                return Err(usage(
-                    "--labels is the painted mask of one image; give only that image",
-                ));
-            }
+        let data = match &self.labels {
+            Some(masks) => reader.annotated(&self.data, Some(masks))?,
+            None => reader.sources(&self.data)?,
         };
         let named = self.data.iter().chain(&self.learn.table.label_sheet);
         let output =

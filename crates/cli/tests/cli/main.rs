@@ -4,6 +4,7 @@ mod docs;
 mod evaluate;
 mod features;
 mod held_out;
+mod labels;
 mod map;
 mod models;
 mod outputs;

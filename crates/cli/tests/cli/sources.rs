@@ -175,6 +175,7 @@ fn no_source_is_replaced_and_a_painted_mask_has_one_image() {
     desk.write("extra.txt", desk.read("extra.csv"));
     desk.fails("train photos extra.txt -o extra.txt --overwrite", 1, &["also an input"]);
     desk.fails("evaluate photos new --report new/wood/1.png --overwrite", 1, &["also an input"]);
+    desk.write("x.png", desk.read("loose/0.png"));
     let painted = "train loose/0.png loose/1.png --labels x.png --window 16 -o m.model";
     desk.fails(painted, 2, &["--labels", "one image"]);
     desk.fails("train photos nowhere -o m.model", 1, &["nowhere", "cannot be read"]);
