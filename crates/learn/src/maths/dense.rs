@@ -31,6 +31,11 @@ pub fn transposed_product<T: Real>(a: &DMatrix<T>, b: &DMatrix<T>) -> DMatrix<T>
     multiply(view(a).transpose(), view(b))
 }
 
+/// `a b'`.
+pub fn product_transposed<T: Real>(a: &DMatrix<T>, b: &DMatrix<T>) -> DMatrix<T> {
+    multiply(view(a), view(b).transpose())
+}
+
 /// Adds `a b'` to `sum`.
 pub fn add_product(sum: &mut DMatrix<f64>, a: &DMatrix<f64>, b: &DMatrix<f64>) {
     for_each_block(sum.as_mut_slice(), a.nrows(), |start, block| {

@@ -6,7 +6,7 @@ mod pairwise;
 
 pub(crate) use dense::{add_inner_products, mirror};
 pub use dense::{
-    add_outer_products, add_product, add_to_diagonal, cholesky, eigen, inverse, product, solve,
+    add_outer_products, add_product, add_to_diagonal, cholesky, eigen, inverse, product, product_transposed, solve,
     solve_lower, transposed_product,
 };
 pub(crate) use elementary::{asinh, decay};

@@ -119,12 +119,12 @@ impl Stored {
     }
 
     /// Adds a matrix. Its columns become the array's rows.
-    pub fn put_matrix(&mut self, name: &str, matrix: &DMatrix<f64>) {
+    pub fn put_matrix<T: Element>(&mut self, name: &str, matrix: &DMatrix<T>) {
         self.put(name, &[matrix.ncols(), matrix.nrows()], matrix.as_slice());
     }
 
     /// Removes a matrix of this size that [`put_matrix`](Self::put_matrix) added.
-    pub fn take_matrix(&mut self, name: &str, rows: usize, columns: usize) -> Result<DMatrix<f64>> {
+    pub fn take_matrix<T: Element>(&mut self, name: &str, rows: usize, columns: usize) -> Result<DMatrix<T>> {
         Ok(DMatrix::from_vec(rows, columns, self.take(name, &[columns, rows])?))
     }
 

@@ -21,10 +21,12 @@ mod plane;
 mod ranks;
 mod resample;
 mod shape;
+mod stack;
 
 pub use plane::Plane;
 pub use ranks::Ranks;
 pub use shape::Shape;
+pub use stack::{CueKind, CueStack};
 
 use crate::channels::{self, MAX_CHANNELS};
 use chromarank_colour::{Image, Level, Planes, Range, Rect};

@@ -55,15 +55,29 @@ impl Plane {
     ///
     /// # Panics
     /// If it has no such row.
+    #[inline]
     pub fn row(&self, y: usize) -> &[i16] {
         assert!(y < self.height, "the plane has no row {y}");
         &self.values[self.index(0, y)..][..self.width]
     }
 
+    /// `N` values from a pixel on, for kernels of a fixed width. Those past its row mean nothing.
+    ///
+    /// # Panics
+    /// If it has no such pixel.
+    #[inline]
+    pub fn run<const N: usize>(&self, x: usize, y: usize) -> &[i16; N] {
+        const { assert!(N <= SLACK) };
+        assert!(x < self.width && y < self.height, "the plane has no such pixel");
+        self.values[self.index(x, y)..].first_chunk().expect("a plane has slack")
+    }
+
+    #[inline]
     pub(super) fn stride(&self) -> usize {
         self.width + 2
     }
 
+    #[inline]
     pub(super) fn index(&self, x: usize, y: usize) -> usize {
         (y + 1) * self.stride() + x + 1
     }

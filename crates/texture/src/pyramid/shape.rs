@@ -108,6 +108,18 @@ fn measure(Differences { gradient: [x, y], laplacian, saddle }: Differences) -> 
     ]
 }
 
+/// The cues that no turn changes, in the order of [`Shape`], without `pit`.
+pub(super) fn undirected(simd: Level, brightness: &Plane) -> [Plane; 6] {
+    brightness.filter(
+        simd,
+        #[inline(always)]
+        |around| {
+            let cues = measure(Differences::new(around));
+            [cues[0], cues[1], cues[3], cues[4], cues[5], cues[6]]
+        },
+    )
+}
+
 /// The compressed gradient and Laplacian of any channel.
 pub(super) fn contrast(simd: Level, channel: &Plane) -> [Plane; 2] {
     channel.filter(

@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+mod features;
+mod network;
+mod novelty;
+mod segmenter;
+mod smooth;
+mod sweep;
+mod tile;
+mod train;
+
+pub use segmenter::{Segmentation, Segmenter};
+pub use tile::{ALIGNMENT, MARGIN, Tile};
+pub use train::{Painting, Paintings};
+
+/// In place of a class: an unlabelled pixel in training, and one that does not count in a result.
+pub const NO_CLASS: u8 = u8::MAX;
+
+pub(crate) fn knob(name: &str, usual: f32) -> f32 {
+    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
+}
