@@ -1,6 +1,6 @@
 //! The kinds of file that chromarank writes. Each may replace only its own kind.
 
-use crate::{Error, HeldOut, Result};
+use crate::{Areas, Error, HeldOut, Result};
 use chromarank_io::{Output, mark_of};
 use chromarank_texture::{Descriptor, Extractor};
 use std::fs::File;
@@ -23,6 +23,8 @@ pub enum OutputKind {
     Predictions,
     /// A CSV of an evaluation's held-out answers.
     HeldOut,
+    /// A CSV of the areas in maps.
+    Areas,
     /// A page that has this text near its start.
     Page(&'static str),
     /// An image that was marked with this word, and has not been changed since.
@@ -60,6 +62,7 @@ impl OutputKind {
                     && rest.starts_with("label,confidence,unknown,novelty")
             }),
             Self::HeldOut => text.lines().next().is_some_and(heads_held_out),
+            Self::Areas => text.lines().next() == Some(&Areas::COLUMNS.join(",")),
             Self::Page(mark) => text.contains(mark),
             Self::Image(mark) => mark_of(path).is_some_and(|found| found == mark),
         }

@@ -19,7 +19,12 @@ impl Default for Bars {
 impl Bars {
     /// Writes a line to standard error, above the bar.
     pub fn note(&self, message: impl Display) {
-        self.0.suspend(|| note(message));
+        self.suspend(|| note(message));
+    }
+
+    /// Hides the bar while `work` writes to the terminal.
+    pub(crate) fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.0.suspend(work)
     }
 }
 

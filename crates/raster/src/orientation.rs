@@ -30,7 +30,7 @@ impl Orientation {
     }
 
     /// A stored pair of lengths as it is shown, or the reverse.
-    pub(crate) fn turn(self, (a, b): (usize, usize)) -> (usize, usize) {
+    pub(crate) fn turn<T>(self, (a, b): (T, T)) -> (T, T) {
         if self.swap { (b, a) } else { (a, b) }
     }
 

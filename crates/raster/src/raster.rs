@@ -4,6 +4,7 @@ use crate::limits::{PIECE_SIDE, check_memory};
 use crate::note::Note;
 use crate::options::ReadOptions;
 use crate::orientation::Orientation;
+use crate::pixel_size::PixelSize;
 use crate::pixels::{Pixels, bytes_per_sample};
 use crate::tiff::{Georeference, Tiff};
 use chromarank_colour::{Depth, Image, Rect};
@@ -34,7 +35,7 @@ pub struct Raster {
 }
 
 enum Source {
-    Whole(Pixels),
+    Whole(Pixels, Option<PixelSize>),
     Tiff(Box<Tiff>),
 }
 
@@ -100,7 +101,7 @@ impl Raster {
     /// The type of the samples that [`read`](Self::read) gives.
     pub fn depth(&self) -> Depth {
         self.model.depth(match &self.source {
-            Source::Whole(pixels) => pixels.samples.depth(),
+            Source::Whole(pixels, _) => pixels.samples.depth(),
             Source::Tiff(tiff) => tiff.depth(),
         })
     }
@@ -111,7 +112,7 @@ impl Raster {
         let pixel_bytes = self.channels() * bytes_per_sample(self.depth());
         let side = PIECE_SIDE / pixel_bytes.div_ceil(32).isqrt().next_power_of_two();
         let rows = match &self.source {
-            Source::Whole(_) => side,
+            Source::Whole(..) => side,
             Source::Tiff(tiff) => side.min(tiff.piece_rows()),
         };
         self.orientation.turn((side, rows))
@@ -126,6 +127,21 @@ impl Raster {
         }
     }
 
+    /// The size of a pixel once upright, if a microscope or a calibrated resolution gives it.
+    pub fn pixel_size(&self) -> Option<PixelSize> {
+        let stored = match &self.source {
+            Source::Whole(_, pixel_size) => (*pixel_size)?,
+            Source::Tiff(tiff) => tiff.pixel_size?,
+        };
+        let (width, height) = self.orientation.turn((stored.width, stored.height));
+        Some(PixelSize { width, height })
+    }
+
+    /// Whether the file has a way to leave pixels out, such as alpha or a no-data value.
+    pub fn can_mask(&self) -> bool {
+        self.stored(Rect::of_size(1, 1)).is_ok_and(|(_, mask)| mask.is_some())
+    }
+
     /// The part of the image that lies in `rect`. Transparent, no-data and absent pixels are masked.
     pub fn read(&self, rect: Rect) -> Result<Image<'static>> {
         in_file(&self.path, || {
@@ -135,7 +151,7 @@ impl Raster {
 
     /// The whole image, without the copy that [`read`](Self::read) makes.
     pub fn into_image(mut self) -> Result<Image<'static>> {
-        let Source::Whole(pixels) = &mut self.source else { return self.read(self.bounds()) };
+        let Source::Whole(pixels, _) = &mut self.source else { return self.read(self.bounds()) };
         let samples = std::mem::replace(&mut pixels.samples, Vec::<u8>::new().into());
         let stored = self.orientation.apply(Pixels { samples, ..*pixels });
         let mask = self.model.mask(&stored);
@@ -150,7 +166,7 @@ impl Raster {
         }
         let rect = self.orientation.stored_rect(rect, self.stored_size());
         let (pixels, coverage) = match &self.source {
-            Source::Whole(pixels) => (pixels.crop(rect), None),
+            Source::Whole(pixels, _) => (pixels.crop(rect), None),
             Source::Tiff(tiff) => (tiff.read(rect)?, tiff.coverage(rect)?),
         };
         let pixels = self.orientation.apply(pixels);
@@ -177,21 +193,21 @@ impl Raster {
     /// Its bounds with any information bar that was cut off.
     pub(crate) fn uncut_bounds(&self) -> Rect {
         match &self.source {
-            Source::Whole(_) => self.bounds(),
+            Source::Whole(..) => self.bounds(),
             Source::Tiff(tiff) => Rect::of_size(self.width(), self.height() + tiff.bar_rows),
         }
     }
 
     fn stored_size(&self) -> (usize, usize) {
         match &self.source {
-            Source::Whole(pixels) => (pixels.width, pixels.height),
+            Source::Whole(pixels, _) => (pixels.width, pixels.height),
             Source::Tiff(tiff) => tiff.size(),
         }
     }
 
     pub(crate) fn channels(&self) -> usize {
         match &self.source {
-            Source::Whole(pixels) => pixels.channels,
+            Source::Whole(pixels, _) => pixels.channels,
             Source::Tiff(tiff) => tiff.channels(),
         }
     }
@@ -218,9 +234,9 @@ fn open_source(
                 check_memory(&[length.try_into().unwrap_or(usize::MAX)], options.memory_limit)?;
                 file.read_to_end(&mut bytes).map_err(Problem::Read)?;
             }
-            let Decoded { pixels, model, orientation } =
+            let Decoded { pixels, model, orientation, pixel_size } =
                 chromarank_file::contained(|| decode(&bytes, options))?;
-            Ok((Source::Whole(pixels), model, orientation))
+            Ok((Source::Whole(pixels, pixel_size), model, orientation))
         }
         Some(Format::Unsupported(name)) => Err(Problem::Unsupported(format!("the {name} format"))),
         None if bytes.is_empty() => Err(Problem::damaged("it is empty")),

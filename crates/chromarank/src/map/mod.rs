@@ -1,14 +1,28 @@
-//! Classifying every window of a large image.
+//! Classifying every place of a large image.
 //!
-//! Windows lie `stride` apart, and a last one touches the far edge. Each window answers for the
-//! `stride` pixels around its middle, and the outer ones also for the rest. A window's answer is that
-//! for the window cut out, however the image is divided for reading, so a map has no seams.
+//! A model gives a [`Scorer`], which is asked for one band of rows after another. Every layer, the
+//! areas and the outlines are views of its planes.
 
+mod areas;
+mod inputs;
 mod layer;
+mod model;
+mod outlines;
+mod paint;
+mod planes;
 mod scan;
+mod scorer;
 mod scores;
+#[cfg(test)]
+mod tests;
+mod windows;
 mod write;
 
-pub use layer::{Layer, class_colour};
-pub use scan::MapOptions;
+pub use areas::{Area, Areas};
+pub use inputs::Scene;
+pub use layer::Layer;
+pub use model::MapOptions;
+pub use planes::Planes;
+pub use scorer::Wanted;
+pub(crate) use scorer::{NO_DATA, Scorer, Scores, UNKNOWN};
 pub use scores::{Score, ScoreMap};

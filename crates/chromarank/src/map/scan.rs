@@ -1,10 +1,10 @@
 //! Scores the windows of a picture, a block at a time.
 
-use super::scores::{Axis, Score, ScoreMap};
+use super::windows::{Answer, Axis, WindowGrid};
 use crate::describe::Converted;
 use crate::sample::is_covered;
-use crate::source::Colour;
-use crate::{Error, Input, Misuse, Model, Monitor, Picture, Result};
+use crate::source::{Colour, OpenPicture};
+use crate::{Error, Input, Misuse, Model, Monitor, Result};
 use chromarank_colour::Rect;
 use chromarank_texture::TextureError;
 use rayon::prelude::*;
@@ -14,21 +14,6 @@ const MAX_WINDOWS: usize = 1 << 25;
 
 /// Windows along each side of a block, whose counts are held and classified together.
 const BLOCK: usize = 16;
-
-/// How to map.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MapOptions {
-    /// Pixels between windows. `None` takes about half a window.
-    pub stride: Option<usize>,
-    /// A window of greater novelty is unknown. By default 1; infinity labels every window.
-    pub novelty_limit: f64,
-}
-
-impl Default for MapOptions {
-    fn default() -> Self {
-        Self { stride: None, novelty_limit: 1.0 }
-    }
-}
 
 impl Model {
     /// The side of the windows that it maps: that of what it was trained on.
@@ -53,32 +38,14 @@ impl Model {
         }
     }
 
-    /// Classifies the windows of a picture of any size, reading a part at a time.
-    pub fn map<'a>(
+    pub(super) fn scan(
         &self,
-        picture: &'a Picture,
-        options: MapOptions,
+        picture: &OpenPicture,
+        stride: Option<usize>,
         monitor: &dyn Monitor,
-    ) -> Result<ScoreMap<'a>> {
-        let (stride, _) = self.stride_and_margin(options.stride)?;
-        if options.novelty_limit.is_nan() || options.novelty_limit <= 0.0 {
-            return Err(Misuse::NoveltyLimit.into());
-        } else if self.classes().len() >= usize::from(u16::MAX) {
-            return Err(Error::invalid("a map has fewer than 65,535 classes"));
-        }
-        let map = self.scan(picture, stride, options.novelty_limit, monitor);
-        map.map_err(|error| error.about(picture.name()))
-    }
-
-    fn scan<'a>(
-        &self,
-        picture: &'a Picture,
-        stride: usize,
-        novelty_limit: f64,
-        monitor: &dyn Monitor,
-    ) -> Result<ScoreMap<'a>> {
-        let (describer, bands) = self.describer()?;
-        let (picture, side) = (picture.open(bands)?, self.window().unwrap_or(0).max(1));
+    ) -> Result<WindowGrid> {
+        let ((describer, _), (stride, _)) = (self.describer()?, self.stride_and_margin(stride)?);
+        let side = self.window().unwrap_or(0).max(1);
         let Rect { width, height, .. } = picture.bounds();
         if width.min(height) < side {
             return Err(Error::SmallerThanWindow { width, height, side });
@@ -89,14 +56,14 @@ impl Model {
         }
         let stride = stride.min(width.max(height));
         let (across, down) = (Axis::new(width, side, stride), Axis::new(height, side, stride));
-        let converted = describer.convert(&picture, monitor)?;
+        let converted = describer.convert(picture, monitor)?;
 
         let (part_width, part_height) = picture.part_size();
         let per_block = |part: usize| (part / stride).clamp(1, BLOCK);
         let grid = Rect::of_size(across.starts.len(), down.starts.len());
         let blocks: Vec<_> = grid.tiles(per_block(part_width), per_block(part_height)).collect();
         monitor.begin("mapping", blocks.len());
-        let mut scores = vec![Score::NONE; grid.area()];
+        let mut answers = vec![Answer::NONE; grid.area()];
         // A few blocks at a time and in order, which keeps the reader's cache useful.
         for batch in blocks.chunks(4 * rayon::current_num_threads()) {
             let features = |block: &Rect| {
@@ -109,9 +76,7 @@ impl Model {
                 places.zip(self.classify(features.into_iter().flatten().collect()))
             {
                 match outcome {
-                    Ok(answer) => {
-                        scores[place.y * grid.width + place.x] = Score::new(&answer, novelty_limit)
-                    }
+                    Ok(answer) => answers[place.y * grid.width + place.x] = Answer::new(&answer),
                     Err(
                         Error::NoWindowInMask { .. }
                         | Error::Texture(TextureError::TooSmall { .. }),
@@ -120,8 +85,7 @@ impl Model {
                 }
             }
         }
-        let fill_range = converted.fill_range;
-        Ok(ScoreMap { picture, fill_range, classes: self.classes().len(), across, down, scores })
+        Ok(WindowGrid { across, down, answers, fill_range: converted.fill_range })
     }
 }
 

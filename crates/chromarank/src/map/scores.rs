@@ -1,37 +1,34 @@
-//! A map is a grid of scores, one a window. Everything else is a view of it.
+//! A map, and the walk over its scores.
 
+use super::{NO_DATA, Scorer, Scores, UNKNOWN, Wanted};
+use crate::legend::{Legend, MapKind};
 use crate::source::OpenPicture;
-use crate::{Prediction, Result};
-use chromarank_colour::{Image, Rect};
+use crate::{Monitor, Result};
+use chromarank_colour::Rect;
 use std::ops::Range;
 
-/// The answer for one window.
+/// The pixels that are scored at once, at up to 10 bytes each. Taller bands waste less on margins.
+const BAND: usize = 10 << 20;
+/// Bands start at multiples of this, where the levels of a pyramid line up.
+const ALIGNMENT: usize = 64;
+const TALLEST_BAND: usize = 1024;
+/// The pixels that are read or painted at once.
+const SLICE: usize = 1 << 20;
+
+/// The answer for one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     /// The index of the best class.
     pub class: u16,
     /// Its probability.
     pub confidence: f32,
-    /// How unlike the training data the window is.
+    /// How unlike the training data the place is.
     pub novelty: f32,
     /// Whether the novelty is within the map's limit.
     pub is_known: bool,
 }
 
 impl Score {
-    /// For a window with too few pixels that count.
-    pub(super) const NONE: Self =
-        Self { class: 0, confidence: 0.0, novelty: f32::NAN, is_known: false };
-
-    pub(super) fn new(answer: &Prediction, novelty_limit: f64) -> Self {
-        Self {
-            class: answer.class as u16,
-            confidence: answer.confidence() as f32,
-            novelty: answer.novelty as f32,
-            is_known: answer.novelty <= novelty_limit,
-        }
-    }
-
     /// 0 for unknown or no-data, else 1 + the class's index.
     pub fn label(score: Option<Self>) -> u16 {
         score.filter(|score| score.is_known).map_or(0, |score| 1 + score.class)
@@ -43,45 +40,22 @@ impl Score {
     }
 }
 
-/// The windows along one side of an image.
-#[derive(Debug)]
-pub(super) struct Axis {
-    pub(super) starts: Vec<usize>,
-    /// Where the pixels of each window end.
-    ends: Vec<usize>,
-}
-
-impl Axis {
-    pub(super) fn new(len: usize, side: usize, stride: usize) -> Self {
-        let starts: Vec<_> = (0..len - side).step_by(stride).chain([len - side]).collect();
-        let ends = starts
-            .windows(2)
-            .map(|pair| (pair[0] + side.midpoint(stride)).min(pair[1].max(pair[0] + side)));
-        Self { ends: ends.chain([len]).collect(), starts }
-    }
-
-    fn window_of(&self, pixel: usize) -> usize {
-        self.ends.partition_point(|&end| end <= pixel)
-    }
-}
-
-/// The score of every window of a picture.
+/// The score of every pixel of a picture.
 pub struct ScoreMap<'a> {
+    pub(super) name: &'a str,
     pub(super) picture: OpenPicture<'a>,
-    pub(super) fill_range: Option<chromarank_colour::Range>,
-    pub(super) classes: usize,
-    pub(super) across: Axis,
-    pub(super) down: Axis,
-    /// Row by row.
-    pub(super) scores: Vec<Score>,
+    pub(super) scorer: Box<dyn Scorer + 'a>,
+    pub(super) legend: Legend,
+    pub(super) novelty_limit: f32,
 }
 
-/// A rectangle of a map, with the pixels under it.
-pub(super) struct Patch<'a> {
-    pub(super) map: &'a ScoreMap<'a>,
+/// Some whole rows of a map, as [`Scores`] has them.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
     pub(super) rect: Rect,
-    pub(super) image: Image<'static>,
-    valid: Option<Vec<bool>>,
+    pub(super) classes: &'a [u16],
+    pub(super) confidence: &'a [f32],
+    pub(super) novelty: &'a [f32],
 }
 
 impl ScoreMap<'_> {
@@ -91,48 +65,83 @@ impl ScoreMap<'_> {
     }
 
     /// What `view` makes of each pixel's score in `rect`, row by row. Masked and no-data pixels
-    /// have none.
+    /// have none. For a whole map, [`planes`](Self::planes) is faster.
     pub fn pixels<T: Copy>(&self, rect: Rect, view: impl Fn(Option<Score>) -> T) -> Result<Vec<T>> {
-        Ok(self.patch(rect)?.pixels(view))
+        let (all, mut pixels) = (Wanted { confidence: true, novelty: true }, Vec::new());
+        let score = |((class, confidence), novelty)| match class {
+            NO_DATA => None,
+            UNKNOWN => Some(Score { class: 0, confidence, novelty, is_known: false }),
+            _ => Some(Score { class, confidence, novelty, is_known: !self.is_novel(novelty) }),
+        };
+        for band in bands(rect.intersect(self.bounds())) {
+            let Scores { classes, confidence, novelty } = self.ask(band, all, &())?;
+            pixels.extend(classes.into_iter().zip(confidence).zip(novelty).map(score).map(&view));
+        }
+        Ok(pixels)
     }
 
-    pub(super) fn patch(&self, rect: Rect) -> Result<Patch<'_>> {
-        let mut image = self.picture.read(rect)?;
-        if let Some(range) = self.fill_range {
-            image = image.without_fill(range).0;
+    /// Scores each pixel once, and shows `visit` the rows from the top down.
+    pub(super) fn walk(
+        &self,
+        wanted: Wanted,
+        monitor: &dyn Monitor,
+        mut visit: impl FnMut(Rows) -> Result<()>,
+    ) -> Result<()> {
+        let stage = if self.legend.kind == MapKind::Windows { "writing" } else { "mapping" };
+        monitor.begin(stage, bands(self.bounds()).count());
+        for band in bands(self.bounds()) {
+            let scores = self.judged(band, wanted, monitor)?;
+            for (rect, pixels) in slices(band) {
+                monitor.check()?;
+                let [confidence, novelty] = [&scores.confidence, &scores.novelty]
+                    .map(|plane| plane.get(pixels.clone()).unwrap_or_default());
+                visit(Rows { rect, classes: &scores.classes[pixels], confidence, novelty })?;
+            }
+            monitor.step();
         }
-        let valid = image.validity(image.bounds(), &mut Vec::new()).map(<[_]>::to_vec);
-        Ok(Patch { map: self, rect, image, valid })
+        Ok(())
+    }
+
+    pub(super) fn has_novelty_limit(&self) -> bool {
+        self.novelty_limit.is_finite()
+    }
+
+    fn is_novel(&self, novelty: f32) -> bool {
+        novelty > self.novelty_limit
+    }
+
+    fn ask(&self, rect: Rect, wanted: Wanted, monitor: &dyn Monitor) -> Result<Scores> {
+        monitor.check()?;
+        let scores = self.scorer.scores(&self.picture, rect, wanted, monitor);
+        scores.map_err(|error| error.about(self.name))
+    }
+
+    /// The scores as they are shown: unknown past the limit, and blank without data.
+    fn judged(&self, rect: Rect, wanted: Wanted, monitor: &dyn Monitor) -> Result<Scores> {
+        let asked = Wanted { novelty: wanted.novelty || self.has_novelty_limit(), ..wanted };
+        let mut scores = self.ask(rect, asked, monitor)?;
+        for (class, novelty) in scores.classes.iter_mut().zip(&mut scores.novelty) {
+            *novelty = if *class == NO_DATA { f32::NAN } else { *novelty };
+            *class = if self.is_novel(*novelty) { UNKNOWN } else { *class };
+        }
+        let first_blank = if self.legend.kind == MapKind::Windows { UNKNOWN } else { NO_DATA };
+        for (&class, confidence) in scores.classes.iter().zip(&mut scores.confidence) {
+            *confidence = if class < first_blank { *confidence } else { 0.0 };
+        }
+        scores.novelty.truncate(if wanted.novelty { rect.area() } else { 0 });
+        Ok(scores)
     }
 }
 
-impl Patch<'_> {
-    pub(super) fn pixels<T: Copy>(&self, view: impl Fn(Option<Score>) -> T) -> Vec<T> {
-        let mut pixels = Vec::with_capacity(self.rect.area());
-        for (run, score) in (0..self.rect.height).flat_map(|row| self.runs(row)) {
-            pixels.extend(std::iter::repeat_n(view(score), run.len()));
-        }
-        pixels
-    }
+fn bands(rect: Rect) -> impl Iterator<Item = Rect> {
+    let width = rect.width.max(1);
+    rect.tiles(width, (BAND / width / ALIGNMENT * ALIGNMENT).clamp(ALIGNMENT, TALLEST_BAND))
+}
 
-    /// One of its rows as runs of columns with one score, or with none where they do not count.
-    pub(super) fn runs(&self, row: usize) -> impl Iterator<Item = (Range<usize>, Option<Score>)> {
-        let (ScoreMap { across, down, scores, .. }, rect) = (self.map, self.rect);
-        let valid = self.valid.as_ref().map(|valid| &valid[row * rect.width..]);
-        let scores = &scores[down.window_of(rect.y + row) * across.starts.len()..];
-        let (mut start, mut window) = (0, across.window_of(rect.x));
-        std::iter::from_fn(move || {
-            (start < rect.width).then_some(())?;
-            while across.ends[window] <= rect.x + start {
-                window += 1;
-            }
-            let mut run = start..rect.width.min(across.ends[window] - rect.x);
-            if let Some(valid) = valid {
-                run.end = run.clone().find(|&x| valid[x] != valid[start]).unwrap_or(run.end);
-            }
-            let counts = valid.is_none_or(|valid| valid[start]);
-            start = run.end;
-            Some((run, counts.then_some(scores[window])))
-        })
-    }
+/// A few rows of `rect` at a time, and where their pixels lie in its planes.
+pub(super) fn slices(rect: Rect) -> impl Iterator<Item = (Rect, Range<usize>)> {
+    rect.tiles(rect.width, SLICE.div_ceil(rect.width)).map(move |slice| {
+        let start = (slice.y - rect.y) * rect.width;
+        (slice, start..start + slice.area())
+    })
 }

@@ -1,46 +1,48 @@
-//! Writes the layers of a map, a band of rows at a time.
+//! Writes the layers of a map, all in one pass.
 
-use super::{Layer, Score, ScoreMap};
-use crate::{Monitor, Result, Survey};
-use chromarank_colour::Rect;
-use chromarank_io::{ImageWriter, Output};
+use super::areas::Tally;
+use super::scores::Rows;
+use super::{Areas, Layer, ScoreMap, Wanted};
+use crate::{Monitor, Result};
+use chromarank_io::Output;
+use rayon::prelude::*;
 
-/// Pixels in one band of rows.
-const BAND: usize = 1 << 22;
+/// A file that takes a map from the top down.
+pub(super) trait Sink: Send {
+    fn push(&mut self, rows: Rows) -> Result<()>;
+
+    fn finish(self: Box<Self>) -> Result<()>;
+}
 
 impl ScoreMap<'_> {
-    /// Writes each layer to a PNG or TIFF, with the picture's georeference in a TIFF.
-    ///
-    /// Returns the pixels with each label, 0 being unknown. No-data is not counted.
+    /// [`measure`](Self::measure), giving only the pixels that are unknown and then of each class.
     pub fn write(&self, layers: Vec<(Layer, Output)>, monitor: &dyn Monitor) -> Result<Vec<u64>> {
-        let Rect { width, height, .. } = self.bounds();
-        let mut writers = Vec::new();
-        for (layer, output) in layers {
-            let (format, place) = (layer.format(self.classes), self.picture.georeference());
-            let mut writer = ImageWriter::new(output, width, height, format, place)?;
-            writer.set_kind(layer.mark())?;
-            if layer.zero_is_no_data() {
-                writer.mark_zero_as_no_data();
-            }
-            writers.push((layer, writer));
-        }
-        let range = Survey::of_one(&self.picture)?.format(None).range;
-        let bands: Vec<_> = self.bounds().tiles(width, (BAND / width).max(1)).collect();
-        monitor.begin("writing", bands.len());
-        let mut areas = vec![0; self.classes + 1];
-        for band in bands {
-            monitor.check()?;
-            let patch = self.patch(band)?;
-            let runs = (0..band.height).flat_map(|row| patch.runs(row));
-            for (run, score) in runs.filter(|(_, score)| score.is_some()) {
-                areas[usize::from(Score::label(score))] += run.len() as u64;
-            }
-            for (layer, writer) in &mut writers {
-                writer.write_rows(layer.paint(&patch, range))?;
-            }
-            monitor.step();
-        }
-        writers.into_iter().try_for_each(|(_, writer)| writer.finish())?;
-        Ok(areas)
+        let Areas { unknown, classes, .. } = self.measure(layers, monitor)?;
+        let unknown = unknown.map_or(0, |area| area.pixels);
+        Ok([unknown].into_iter().chain(classes.iter().map(|area| area.pixels)).collect())
+    }
+
+    /// Measures the area of each class, and meanwhile writes any `layers`.
+    ///
+    /// An image is a PNG or a TIFF, by its extension. A TIFF keeps the picture's georeference and
+    /// the size of its pixels.
+    pub fn measure(&self, layers: Vec<(Layer, Output)>, monitor: &dyn Monitor) -> Result<Areas> {
+        let has = |wanted| layers.iter().any(|(layer, _)| *layer == wanted);
+        let wanted = Wanted { confidence: has(Layer::Confidence), novelty: has(Layer::Novelty) };
+        let start = |(layer, output)| match layer {
+            Layer::Overlay => self.overlay(output),
+            Layer::Labels => self.labels(output),
+            Layer::Confidence => self.confidence(output),
+            Layer::Novelty => self.novelty(output),
+            Layer::Outlines => self.outlines(output),
+        };
+        let mut sinks = layers.into_iter().map(start).collect::<Result<Vec<_>>>()?;
+        let mut tally = Tally::new(self);
+        self.walk(wanted, monitor, |rows| {
+            let write = || sinks.par_iter_mut().try_for_each(|sink| sink.push(rows));
+            rayon::join(write, || tally.add(rows)).0
+        })?;
+        sinks.into_iter().try_for_each(Sink::finish)?;
+        Ok(tally.finish())
     }
 }

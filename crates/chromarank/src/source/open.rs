@@ -1,7 +1,7 @@
 use super::labels::OpenLabels;
 use crate::{Error, Result};
 use chromarank_colour::{Depth, Extremes, Image, Range, Rect};
-use chromarank_io::{Georeference, Mask, Note, Raster};
+use chromarank_io::{Georeference, Mask, Note, PixelSize, Raster};
 
 /// A picture that is ready to be read a rectangle at a time.
 pub(crate) struct OpenPicture<'a> {
@@ -11,6 +11,7 @@ pub(crate) struct OpenPicture<'a> {
     pub(crate) notes: Vec<Note>,
     /// Its black and white, if the user stated them.
     pub(crate) range: Option<Range>,
+    pub(crate) pixel_size: Option<PixelSize>,
 }
 
 pub(super) enum Pixels<'a> {
@@ -68,6 +69,15 @@ impl<'a> OpenPicture<'a> {
             Pixels::Whole(_) => None,
             Pixels::Streamed(raster, _) => raster.georeference(),
         }
+    }
+
+    /// If not, every pixel is known to count without being read.
+    pub(crate) fn may_have_gaps(&self) -> bool {
+        matches!(self.layout().0, Depth::F32 | Depth::F64)
+            || match &self.pixels {
+                Pixels::Whole(image) => image.mask().is_some(),
+                Pixels::Streamed(raster, mask) => mask.is_some() || raster.can_mask(),
+            }
     }
 
     /// All of it without a copy, if it is in memory.

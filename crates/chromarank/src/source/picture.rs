@@ -177,6 +177,7 @@ impl<'a> Picture<'a> {
 
     pub(crate) fn open(&self, expected: Expected) -> Result<OpenPicture<'_>> {
         let bands = if self.bands().is_empty() { expected.picked } else { self.bands() };
+        let mut pixel_size = None;
         let (mut pixels, grid, regions, notes) = match &self.source {
             Source::Memory(image) => {
                 (Pixels::Whole(picked(image, bands)?), self.grid()?, None, Vec::new())
@@ -184,6 +185,7 @@ impl<'a> Picture<'a> {
             Source::File(path) => {
                 let raster = self.raster(path, bands.to_vec(), expected.count)?;
                 let grid = Grid::of(&raster);
+                pixel_size = raster.pixel_size();
                 let open = |mask: &Option<PathBuf>| {
                     mask.as_ref().map(|it| Mask::open_on(it, &grid)).transpose()
                 };
@@ -196,7 +198,7 @@ impl<'a> Picture<'a> {
             pixels = Pixels::Whole(pixels.into_image()?.masked(flags).map_err(Error::invalid)?);
         }
         let labels = OpenLabels::new(self, grid);
-        Ok(OpenPicture { pixels, regions, labels, notes, range: self.range })
+        Ok(OpenPicture { pixels, regions, labels, notes, range: self.range, pixel_size })
     }
 
     /// A model that needs more bands gets those that were left out on a mere guess.

@@ -82,7 +82,7 @@ impl Reader {
         self
     }
 
-    fn listed(&self, mut listed: io::Data) -> Result<Data<'static>> {
+    pub(crate) fn listed(&self, mut listed: io::Data) -> Result<Data<'static>> {
         self.groups.iter().try_for_each(|pattern| listed.set_groups(pattern))?;
         self.mask.iter().try_for_each(|mask| listed.set_masks(mask))?;
         let mut data = match listed {

@@ -11,7 +11,7 @@ fn with_model() -> Desk {
 }
 
 /// Each command, and the file that it writes.
-const COMMANDS: [(&str, &str); 9] = [
+const COMMANDS: [(&str, &str); 12] = [
     ("train photos -o FILE", "out.model"),
     ("features photos -o FILE", "out.csv"),
     ("features photos --descriptor ts --counts --grid 2x2 -o FILE", "cells.csv"),
@@ -21,6 +21,9 @@ const COMMANDS: [(&str, &str); 9] = [
     ("evaluate photos --predictions FILE", "held-out.csv"),
     ("map m.model scene.png --labels FILE", "labels.tif"),
     ("map m.model scene.png -o FILE", "overlay.png"),
+    ("map m.model scene.png --novelty FILE", "novelty.tif"),
+    ("map m.model scene.png --outlines FILE", "outlines.geojson"),
+    ("map m.model scene.png --areas FILE", "areas.csv"),
 ];
 
 #[test]

@@ -19,5 +19,5 @@ pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
         Some(palette) => ColourModel::of(Photometric::of_palette(palette)),
         None => ColourModel::grey_or_rgb(pixels.channels),
     };
-    Ok(Decoded { pixels, model, orientation: Default::default() })
+    Ok(Decoded { pixels, model, orientation: Default::default(), pixel_size: None })
 }

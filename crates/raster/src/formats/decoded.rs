@@ -1,6 +1,7 @@
 use crate::colour_model::ColourModel;
 use crate::options::ReadOptions;
 use crate::orientation::Orientation;
+use crate::pixel_size::PixelSize;
 use crate::pixels::Pixels;
 use chromarank_file::{Problem, Result};
 
@@ -9,6 +10,7 @@ pub(crate) struct Decoded {
     pub pixels: Pixels,
     pub model: ColourModel,
     pub orientation: Orientation,
+    pub pixel_size: Option<PixelSize>,
 }
 
 pub(super) fn check_still(frames: u32, options: &ReadOptions) -> Result<(), Problem> {

@@ -22,6 +22,7 @@ pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
         pixels,
         model: ColourModel { lossy: true, ..ColourModel::default() },
         orientation,
+        pixel_size: None,
     })
 }
 

@@ -23,7 +23,7 @@ pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
     } else if let (bits @ ..8, 1) = (image.original_bit_depth(), pixels.channels) {
         model.photometric = Photometric::GreyLevels(Palette::ramp((1 << bits) - 1));
     }
-    Ok(Decoded { pixels, model, orientation: Default::default() })
+    Ok(Decoded { pixels, model, orientation: Default::default(), pixel_size: None })
 }
 
 /// The components as they were coded, for a container that says itself what they stand for.

@@ -70,9 +70,17 @@ pub fn has_image_extension(path: &Path) -> bool {
 
 /// Whether it starts as an image does.
 pub fn has_image_signature(path: &Path) -> bool {
+    format_of(path).is_some()
+}
+
+/// Whether it starts as a TIFF does.
+pub fn is_tiff(path: &Path) -> bool {
+    matches!(format_of(path), Some(Format::Tiff))
+}
+
+fn format_of(path: &Path) -> Option<Format> {
     let mut head = Vec::new();
     // Looking into a pipe would use up its first bytes.
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(256).read_to_end(&mut head)).is_ok()
-        && Format::of(&head).is_some()
+    path.is_file().then(|| File::open(path))?.ok()?.take(256).read_to_end(&mut head).ok()?;
+    Format::of(&head)
 }

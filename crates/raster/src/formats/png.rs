@@ -4,10 +4,11 @@ use crate::limits::{check_image, check_memory};
 use crate::options::ReadOptions;
 use crate::orientation::Orientation;
 use crate::palette::Palette;
+use crate::pixel_size::{METRE, PixelSize};
 use crate::pixels::{Pixels, unpack};
 use chromarank_colour::{Depth, Samples};
 use chromarank_file::{Problem, Result};
-use png::{ColorType, Info, Transformations};
+use png::{ColorType, Info, Transformations, Unit};
 use std::io::Cursor;
 
 pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Problem> {
@@ -53,6 +54,9 @@ pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
         pixels,
         model,
         orientation: Orientation::from_exif(info.exif_metadata.as_deref()),
+        pixel_size: (info.pixel_dims.filter(|dots| dots.unit == Unit::Meter))
+            .and_then(|dots| PixelSize::of_resolution([dots.xppu, dots.yppu].map(f64::from), METRE))
+            .filter(PixelSize::is_calibration),
     })
 }
 

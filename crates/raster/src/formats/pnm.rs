@@ -21,7 +21,7 @@ pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
         }
         _ => {}
     }
-    Ok(Decoded { pixels, model, orientation: Default::default() })
+    Ok(Decoded { pixels, model, orientation: Default::default(), pixel_size: None })
 }
 
 /// The library stretches samples to fill their type, which would change measurements and labels.

@@ -46,6 +46,7 @@ pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
         pixels,
         model: ColourModel::of(colours(bits, map)),
         orientation: Default::default(),
+        pixel_size: None,
     })
 }
 

@@ -30,5 +30,6 @@ pub(crate) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Decoded, Pro
         pixels,
         model: ColourModel { lossy: decoder.is_lossy(), ..ColourModel::grey_or_rgb(channels) },
         orientation: Orientation::from_exif(exif.as_deref()),
+        pixel_size: None,
     })
 }

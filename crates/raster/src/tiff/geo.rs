@@ -47,9 +47,19 @@ impl Georeference {
         Ok(Self::read(full)?.map(|found| found.coarser(factors)))
     }
 
+    /// The value of a key that has one short number.
+    pub(super) fn key(&self, id: u16) -> Option<u16> {
+        let mut entries = self.keys.as_chunks::<4>().0.iter().skip(1);
+        entries.find(|entry| entry[..3] == [id, 0, 1]).map(|entry| entry[3])
+    }
+
+    pub(super) fn is_by_centres(&self) -> bool {
+        self.key(RASTER_TYPE) == Some(PIXEL_IS_POINT)
+    }
+
     /// The same place on a grid whose pixels are larger by `factors` along x and y.
     fn coarser(mut self, factors: [f64; 2]) -> Self {
-        let by_centres = self.keys.as_chunks().0.contains(&[RASTER_TYPE, 0, 1, PIXEL_IS_POINT]);
+        let by_centres = self.is_by_centres();
         for (axis, factor) in factors.into_iter().enumerate() {
             // Position `p` of the new grid is `factor * p + shift` of the old.
             let shift = if by_centres { (factor - 1.0) / 2.0 } else { 0.0 };

@@ -2,16 +2,17 @@
 
 use super::tags::Tags;
 use chromarank_file::{Problem, Result};
+use std::str::FromStr;
 use tiff::tags::Tag;
 
 /// MetaMorph's `UIC2Tag` has one value a plane.
 const METAMORPH_PLANES: Tag = Tag::Unknown(33629);
 /// The settings of FEI and Thermo Fisher electron microscopes, in a newer and an older tag.
-const FEI_SETTINGS: [Tag; 2] = [Tag::Unknown(34682), Tag::Unknown(34680)];
-const TESCAN_SETTINGS: Tag = Tag::Unknown(50431);
+pub(super) const FEI_SETTINGS: [Tag; 2] = [Tag::Unknown(34682), Tag::Unknown(34680)];
+pub(super) const TESCAN_SETTINGS: Tag = Tag::Unknown(50431);
 
-/// The number in the line `key=number`.
-fn setting(text: &str, key: &str) -> Option<usize> {
+/// The value in the line `key=value`.
+pub(super) fn setting<T: FromStr>(text: &str, key: &str) -> Option<T> {
     text.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix('=')?.trim().parse().ok())
 }
 
@@ -22,7 +23,7 @@ pub(super) fn is_imagej(description: &str) -> bool {
 /// Whether further planes follow the pixels of this page, without directories of their own.
 pub(super) fn is_stack(tags: &Tags) -> Result<bool, Problem> {
     let description = tags.text(Tag::ImageDescription)?;
-    let by_imagej = is_imagej(&description) && setting(&description, "images") > Some(1);
+    let by_imagej = is_imagej(&description) && setting(&description, "images") > Some(1usize);
     let by_tifffile = description.starts_with('{') && description.contains("\"truncated\": true");
     Ok(by_imagej || by_tifffile || tags.count(METAMORPH_PLANES) > 1)
 }

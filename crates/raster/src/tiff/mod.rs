@@ -11,11 +11,13 @@
 //! - drops extra samples, and panics on planar tiles that overhang the image.
 
 mod cache;
+mod calibration;
 mod chunks;
 mod colour;
 mod compression;
 mod decompress;
 mod geo;
+mod ground;
 mod layout;
 mod microscopes;
 mod pages;
@@ -27,6 +29,7 @@ use crate::limits::DEFAULT_MEMORY_LIMIT;
 use crate::note::Note;
 use crate::options::ReadOptions;
 use crate::orientation::Orientation;
+use crate::pixel_size::PixelSize;
 use crate::pixels::Pixels;
 use chromarank_colour::{Depth, Rect};
 use chromarank_file::{Problem, Result};
@@ -54,6 +57,7 @@ pub(super) struct Tiff {
     pub bar_rows: usize,
     memory_limit: usize,
     pub georeference: Option<Georeference>,
+    pub pixel_size: Option<PixelSize>,
 }
 
 impl Tiff {
@@ -87,6 +91,7 @@ impl Tiff {
                 (None, Some(full_level)) => Georeference::of_level(full_level, size)?,
                 (own, _) => own,
             },
+            pixel_size: calibration::pixel_size(page, full_level.as_ref()),
             image: Chunks::new(layout, model.no_data.unwrap_or(0.0), memory_limit),
             file: Mutex::new(file),
         };

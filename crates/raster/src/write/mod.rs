@@ -1,7 +1,9 @@
+mod metadata;
 mod pixel_format;
 mod png;
 mod tiff;
 
+pub use metadata::Metadata;
 pub use pixel_format::PixelFormat;
 pub use png::{marked_png_bytes, png_bytes};
 
@@ -30,18 +32,31 @@ enum Encoder {
 impl ImageWriter {
     /// Starts the image that the extension of `output` names. Only a TIFF keeps `georeference`.
     pub fn new(
-        mut output: Output,
+        output: Output,
         width: usize,
         height: usize,
         format: PixelFormat,
         georeference: Option<&Georeference>,
     ) -> Result<Self> {
+        let metadata = Metadata { georeference: georeference.cloned(), ..Metadata::default() };
+        Self::with_metadata(output, width, height, format, metadata)
+    }
+
+    /// The same, for an image that says more about its pixels.
+    pub fn with_metadata(
+        mut output: Output,
+        width: usize,
+        height: usize,
+        format: PixelFormat,
+        mut metadata: Metadata,
+    ) -> Result<Self> {
+        metadata.palette.take_if(|_| format != PixelFormat::Grey8);
         let size = in_file(output.path(), || checked_size(width, height))?;
         let extension = output.path().extension().unwrap_or_default().to_ascii_lowercase();
         let encoder = if extension == "png" {
-            Encoder::Png(PngEncoder::new(&output, size, format)?.into())
+            Encoder::Png(PngEncoder::new(&output, size, format, &metadata)?.into())
         } else if extension == "tif" || extension == "tiff" {
-            Encoder::Tiff(TiffEncoder::new(&mut output, size, format, georeference)?.into())
+            Encoder::Tiff(TiffEncoder::new(&mut output, size, format, metadata)?.into())
         } else {
             let message = "the name does not tell the format; end it in .png or .tif";
             return Err(Problem::Invalid(message.into()).at(output.path()));
@@ -59,14 +74,7 @@ impl ImageWriter {
         in_file(self.output.path(), || mark.set_kind(kind))
     }
 
-    /// Tells GIS programs that 0 is no-data, if the image is a TIFF.
-    pub fn mark_zero_as_no_data(&mut self) {
-        if let Encoder::Tiff(encoder) = &mut self.encoder {
-            encoder.zero_is_no_data = true;
-        }
-    }
-
-    /// Appends the next rows: a slice or vector of `u8`, or of `u16` for 16-bit grey.
+    /// Appends the next rows: a slice or vector of `u8`, `u16` or `f32`, as the format has it.
     pub fn write_rows<'a>(&mut self, rows: impl Into<Samples<'a>>) -> Result<()> {
         let rows = rows.into();
         let bytes = in_file(self.output.path(), || {

@@ -11,6 +11,8 @@ pub enum PixelFormat {
     Grey16,
     /// Three `u8`.
     Rgb8,
+    /// One `f32`, in a TIFF only.
+    Float32,
 }
 
 impl PixelFormat {
@@ -28,6 +30,7 @@ impl PixelFormat {
             Self::Grey8 => 1,
             Self::Grey16 => 2,
             Self::Rgb8 => 3,
+            Self::Float32 => 4,
         }
     }
 
@@ -36,6 +39,7 @@ impl PixelFormat {
         match (self, samples) {
             (Self::Grey8 | Self::Rgb8, Samples::U8(values)) => Ok(values),
             (Self::Grey16, Samples::U16(values)) => Ok(bytemuck::cast_slice(values)),
+            (Self::Float32, Samples::F32(values)) => Ok(bytemuck::cast_slice(values)),
             _ => refuse!("the samples are not those of {self:?} pixels"),
         }
     }

@@ -1,7 +1,8 @@
+use super::Metadata;
 use super::pixel_format::{PixelFormat, checked_size};
 use crate::mark::{Mark, PNG_END, PNG_KEYWORD};
 use chromarank_colour::Image;
-use chromarank_file::{Output, Problem, Result, in_file};
+use chromarank_file::{Output, Problem, Result, in_file, refuse};
 use png::text_metadata::{EncodableTextChunk, TEXtChunk};
 use png::{BitDepth, ColorType, Compression, Encoder, StreamWriter};
 use std::borrow::Cow;
@@ -17,7 +18,7 @@ pub fn png_bytes(image: &Image) -> Result<Vec<u8>> {
             (PixelFormat::of(image)?, checked_size(image.width(), image.height())?);
         let (pixels, mut bytes) =
             (big_endian(format.bytes_of(image.samples())?, format), Vec::new());
-        let writer = encoder(&mut bytes, size, format).write_header();
+        let writer = encoder(&mut bytes, size, format)?.write_header();
         (writer.and_then(|mut writer| writer.write_image_data(&pixels).and(writer.finish())))
             .map_err(|cause| Problem::Write(cause.into()))?;
         Ok(bytes)
@@ -46,16 +47,17 @@ fn encoder<W: Write>(
     to: W,
     (width, height): (u32, u32),
     format: PixelFormat,
-) -> Encoder<'static, W> {
+) -> Result<Encoder<'static, W>, Problem> {
     let mut encoder = Encoder::new(to, width, height);
     let (colour, depth) = match format {
         PixelFormat::Grey8 => (ColorType::Grayscale, BitDepth::Eight),
         PixelFormat::Grey16 => (ColorType::Grayscale, BitDepth::Sixteen),
         PixelFormat::Rgb8 => (ColorType::Rgb, BitDepth::Eight),
+        PixelFormat::Float32 => refuse!("a PNG cannot hold floats; end the name in .tif"),
     };
     encoder.set_color(colour);
     encoder.set_depth(depth);
-    encoder
+    Ok(encoder)
 }
 
 fn big_endian(bytes: &[u8], format: PixelFormat) -> Cow<'_, [u8]> {
@@ -88,9 +90,25 @@ impl Write for Queue {
 }
 
 impl PngEncoder {
-    pub(super) fn new(output: &Output, size: (u32, u32), format: PixelFormat) -> Result<Self> {
+    pub(super) fn new(
+        output: &Output,
+        size: (u32, u32),
+        format: PixelFormat,
+        metadata: &Metadata,
+    ) -> Result<Self> {
         let (sender, encoded) = channel();
-        let mut encoder = encoder(Queue(sender), size, format);
+        let mut encoder = in_file(output.path(), || encoder(Queue(sender), size, format))?;
+        let no_data = metadata.no_data.filter(|_| format != PixelFormat::Rgb8).map(|it| it as u16);
+        if let Some(palette) = &metadata.palette {
+            encoder.set_color(ColorType::Indexed);
+            encoder.set_palette(palette.as_flattened().to_vec());
+            if let Some(clear) = no_data {
+                encoder
+                    .set_trns(Vec::from_iter((0..256).map(|at| if at == clear { 0 } else { 255 })));
+            }
+        } else if let Some(clear) = no_data {
+            encoder.set_trns(clear.to_be_bytes().to_vec());
+        }
         encoder.set_compression(Compression::Fastest);
         let stream =
             encoder.write_header().and_then(|png| png.into_stream_writer_with_size(1 << 16));

@@ -3,25 +3,30 @@
 //! The header and the tags come first, but are written last, in room that is left for them. So the
 //! choice of BigTIFF waits until the file's size is known.
 
+use super::Metadata;
 use super::pixel_format::PixelFormat;
 use crate::mark::{LONGEST_KIND, Mark};
-use crate::tiff::Georeference;
+use crate::pixel_size::CENTIMETRE;
 use chromarank_file::{Output, Result};
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use rayon::prelude::*;
 use std::io::{self, Cursor, Seek, Write};
-use tiff::encoder::{DirectoryEncoder, TiffKind, TiffKindBig, TiffKindStandard};
-use tiff::tags::{CompressionMethod, PhotometricInterpretation, Predictor, Tag, Type};
+use tiff::encoder::{DirectoryEncoder, Rational, TiffKind, TiffKindBig, TiffKindStandard};
+use tiff::tags::{
+    CompressionMethod, PhotometricInterpretation, Predictor, ResolutionUnit, SampleFormat, Tag,
+    Type,
+};
 use tiff::{Directory, TiffResult};
 
 const STRIP_BYTES: usize = 256 << 10;
-/// Room for what may be asked for after the start: the no-data tag, and a longer kind in the mark.
+/// Room for what may be asked for after the start: a longer kind in the mark, and its padding.
 const SPARE_ROOM: usize = 32 + LONGEST_KIND;
 
 pub(super) struct TiffEncoder {
     size: (u32, u32),
     format: PixelFormat,
-    georeference: Georeference,
-    pub zero_is_no_data: bool,
+    metadata: Metadata,
     pub mark: Mark,
     /// The start of a strip that later rows will complete.
     pending: Vec<u8>,
@@ -36,13 +41,12 @@ impl TiffEncoder {
         output: &mut Output,
         size: (u32, u32),
         format: PixelFormat,
-        georeference: Option<&Georeference>,
+        metadata: Metadata,
     ) -> Result<Self> {
         let mut encoder = Self {
             size,
             format,
-            georeference: georeference.cloned().unwrap_or_default(),
-            zero_is_no_data: false,
+            metadata,
             mark: Mark::default(),
             pending: Vec::new(),
             offsets: Vec::new(),
@@ -77,8 +81,12 @@ impl TiffEncoder {
     }
 
     fn write_strips(&mut self, output: &mut Output, strips: Vec<&[u8]>) -> Result<()> {
-        let compress = |strip| fdeflate::compress_to_vec(&self.differences(strip));
-        for strip in strips.into_par_iter().map(compress).collect::<Vec<_>>() {
+        let compress = |strip| match self.format {
+            PixelFormat::Float32 => compress_floats(strip),
+            _ => Ok(fdeflate::compress_to_vec(&self.differences(strip))),
+        };
+        let strips: io::Result<Vec<_>> = strips.into_par_iter().map(compress).collect();
+        for strip in strips.map_err(|cause| output.failure(cause))? {
             self.offsets.push(self.end);
             self.lengths.push(strip.len() as u64);
             self.end += strip.len() as u64;
@@ -122,7 +130,10 @@ impl TiffEncoder {
     }
 
     fn tags<K: TiffKind>(&self) -> TiffResult<Vec<u8>> {
+        let Metadata { georeference, pixel_size, no_data, palette } = &self.metadata;
         let (bits, photometric): (&[u16], _) = match self.format {
+            _ if palette.is_some() => (&[8], PhotometricInterpretation::RGBPalette),
+            PixelFormat::Float32 => (&[32], PhotometricInterpretation::BlackIsZero),
             PixelFormat::Grey8 => (&[8], PhotometricInterpretation::BlackIsZero),
             PixelFormat::Grey16 => (&[16], PhotometricInterpretation::BlackIsZero),
             PixelFormat::Rgb8 => (&[8; 3], PhotometricInterpretation::RGB),
@@ -136,7 +147,12 @@ impl TiffEncoder {
         tags.write_tag(Tag::SamplesPerPixel, bits.len() as u16)?;
         tags.write_tag(Tag::PhotometricInterpretation, photometric)?;
         tags.write_tag(Tag::Compression, CompressionMethod::Deflate)?;
-        tags.write_tag(Tag::Predictor, Predictor::Horizontal)?;
+        match self.format {
+            PixelFormat::Float32 => {
+                tags.write_tag(Tag::SampleFormat, SampleFormat::IEEEFP.to_u16())?
+            }
+            _ => tags.write_tag(Tag::Predictor, Predictor::Horizontal)?,
+        }
         tags.write_tag(Tag::RowsPerStrip, self.strip_rows() as u32)?;
         for (tag, values) in
             [(Tag::StripOffsets, &self.offsets), (Tag::StripByteCounts, &self.lengths)]
@@ -145,19 +161,49 @@ impl TiffEncoder {
             tags.write_tag(tag, K::convert_slice(&words.collect::<TiffResult<Vec<_>>>()?))?;
         }
         write_list(&mut tags, Tag::Software, Type::ASCII, (self.mark.text() + "\0").as_bytes())?;
-        let geo = &self.georeference;
-        write_list(&mut tags, Tag::ModelPixelScaleTag, Type::DOUBLE, &geo.pixel_scale)?;
-        write_list(&mut tags, Tag::ModelTiepointTag, Type::DOUBLE, &geo.tie_points)?;
-        write_list(&mut tags, Tag::ModelTransformationTag, Type::DOUBLE, &geo.transformation)?;
-        write_list(&mut tags, Tag::GeoKeyDirectoryTag, Type::SHORT, &geo.keys)?;
-        write_list(&mut tags, Tag::GeoDoubleParamsTag, Type::DOUBLE, &geo.key_numbers)?;
-        write_list(&mut tags, Tag::GeoAsciiParamsTag, Type::ASCII, &geo.key_text)?;
-        if self.zero_is_no_data {
-            tags.write_tag(Tag::GdalNodata, "0")?;
+        if let Some(geo) = georeference {
+            write_list(&mut tags, Tag::ModelPixelScaleTag, Type::DOUBLE, &geo.pixel_scale)?;
+            write_list(&mut tags, Tag::ModelTiepointTag, Type::DOUBLE, &geo.tie_points)?;
+            write_list(&mut tags, Tag::ModelTransformationTag, Type::DOUBLE, &geo.transformation)?;
+            write_list(&mut tags, Tag::GeoKeyDirectoryTag, Type::SHORT, &geo.keys)?;
+            write_list(&mut tags, Tag::GeoDoubleParamsTag, Type::DOUBLE, &geo.key_numbers)?;
+            write_list(&mut tags, Tag::GeoAsciiParamsTag, Type::ASCII, &geo.key_text)?;
+        }
+        if let Some((x, y)) = pixel_size.and_then(|it| per_cm(it.width).zip(per_cm(it.height))) {
+            tags.write_tag(Tag::XResolution, x)?;
+            tags.write_tag(Tag::YResolution, y)?;
+            tags.write_tag(Tag::ResolutionUnit, ResolutionUnit::Centimeter)?;
+        }
+        if let Some(palette) = palette {
+            let band =
+                |band: usize| palette.iter().map(move |colour| 257 * u16::from(colour[band]));
+            tags.write_tag(Tag::ColorMap, &Vec::from_iter((0..3).flat_map(band))[..])?;
+        }
+        if let Some(value) = no_data {
+            let text = format!("{value}\0").to_lowercase();
+            write_list(&mut tags, Tag::GdalNodata, Type::ASCII, text.as_bytes())?;
         }
         tags.finish()?;
         Ok(bytes.into_inner())
     }
+}
+
+/// Many readers lack the predictor for floats. Without it only repeats shrink, and looking for them
+/// among measurements is slow, so those are stored as they are.
+fn compress_floats(strip: &[u8]) -> io::Result<Vec<u8>> {
+    let floats = strip.as_chunks::<4>().0;
+    let repeats = floats.array_windows().filter(|[left, right]| left == right).count();
+    let level = if 2 * repeats > floats.len() { Compression::fast() } else { Compression::none() };
+    let mut encoder = ZlibEncoder::new(Vec::new(), level);
+    encoder.write_all(strip).and_then(|()| encoder.finish())
+}
+
+/// The pixels of that many micrometres in a centimetre, with as many decimals as fit.
+fn per_cm(side: f64) -> Option<Rational> {
+    (0..=9).rev().map(|decimals| 10u32.pow(decimals)).find_map(|d| {
+        let n = u32::try_from((f64::from(d) * CENTIMETRE / side).round() as u64).ok()?;
+        (n > 0).then_some(Rational { n, d })
+    })
 }
 
 /// Writes a tag, unless it has no values.
@@ -188,9 +234,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let mut output = Output::create(folder.path().join("big.tif"), [""; 0]).unwrap();
         let size = (STRIP_BYTES as u32, 3);
-        let mut encoder = TiffEncoder::new(&mut output, size, PixelFormat::Grey8, None).unwrap();
+        let mut encoder =
+            TiffEncoder::new(&mut output, size, PixelFormat::Grey8, Metadata::default()).unwrap();
         let room = std::mem::replace(&mut encoder.end, 1 << 32);
-        encoder.zero_is_no_data = true;
         encoder.mark.set_kind(&"k".repeat(LONGEST_KIND)).unwrap();
         encoder.write(&mut output, &vec![7; 3 * STRIP_BYTES]).unwrap();
         let head = encoder.head(&output, true).unwrap();

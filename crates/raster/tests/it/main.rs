@@ -1,5 +1,6 @@
 //! Images as users bring them. Each test builds its own small input.
 
+mod calibration;
 mod damage;
 mod images;
 mod labels;

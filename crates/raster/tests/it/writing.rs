@@ -1,4 +1,4 @@
-use crate::support::{Folder, assert_refused, image};
+use crate::support::{Folder, assert_refused, image, values};
 use chromarank_colour::Image;
 use chromarank_file::Output;
 use chromarank_raster::*;
@@ -64,4 +64,45 @@ fn an_image_with_the_wrong_rows_is_not_kept() {
     assert_refused(start("a.tif").unwrap().write_rows(vec![0u8; 4]), &["more rows"]);
     assert_refused(start("a.tif").unwrap().write_rows(vec![0u16]), &["Grey8"]);
     assert_eq!(fs::read_dir(folder.root()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_palette_and_no_data_leave_the_numbers_as_they_are() {
+    let folder = Folder::new();
+    let mut colours = Box::new([[0; 3]; 256]);
+    (colours[1], colours[7]) = ([200, 10, 30], [0, 90, 255]);
+    for (name, palette) in [("a.tif", true), ("a.png", true), ("b.tif", false), ("b.png", false)] {
+        let (path, palette) = (folder.path(name), palette.then(|| colours.clone()));
+        let shown = if palette.is_some() { vec![200.0, 10.0, 30.0] } else { vec![1.0] };
+        let metadata = Metadata { palette, no_data: Some(255.0), ..Metadata::default() };
+        let writer = ImageWriter::with_metadata(create(&path), 4, 1, PixelFormat::Grey8, metadata);
+        let mut writer = writer.unwrap();
+        writer.write_rows(vec![1u8, 7, 0, 255]).unwrap();
+        writer.finish().unwrap();
+        let image = read_image(&path, &ReadOptions::default()).unwrap();
+        assert_eq!(image.mask(), Some(&[true, true, true, false][..]), "{name}");
+        assert!(values(&image).starts_with(&shown), "{name}");
+        let mask = Mask::open(&path, image.bounds(), &ReadOptions::default()).unwrap();
+        assert_eq!(mask.labels(image.bounds()).unwrap(), [1, 7, 0, 0], "{name}");
+        assert_eq!(mark_of(&path).as_deref(), Some("image"));
+    }
+}
+
+#[test]
+fn floats_and_the_size_of_their_pixels_read_back() {
+    let (folder, width, format) = (Folder::new(), 300, PixelFormat::Float32);
+    // Flat rows, then rows that never repeat.
+    let floats: Vec<_> = (0..width * 600).map(|at| (at.max(width * 300) as f32).sqrt()).collect();
+    let pixel_size = Some(PixelSize { width: 0.25, height: 2000.0 });
+    let metadata = Metadata { pixel_size, no_data: Some(f64::NAN), ..Metadata::default() };
+    let start = |name| {
+        ImageWriter::with_metadata(create(folder.path(name)), width, 600, format, metadata.clone())
+    };
+    assert_refused(start("a.png"), &["floats", ".tif"]);
+    let mut writer = start("a.tif").unwrap();
+    writer.write_rows(&floats[..]).unwrap();
+    writer.finish().unwrap();
+    let raster = Raster::open(folder.path("a.tif"), &ReadOptions::default()).unwrap();
+    assert_eq!(raster.pixel_size(), pixel_size);
+    assert!(raster.into_image().unwrap() == Image::new(width, 600, 1, floats).unwrap());
 }

@@ -1,0 +1,146 @@
+mod areas;
+mod files;
+
+use crate::Bars;
+use crate::args::ImageArgs;
+use crate::batch::Batch;
+use crate::outputs::{OutputArgs, refuse_extensions};
+use crate::terminal::note;
+use anyhow::Result;
+use areas::AreaReport;
+use chromarank::io::{Raster, ReadOptions, is_tiff};
+use chromarank::{Areas, Layer, MapOptions, Monitor, OutputKind, Scene};
+use files::Files;
+use rayon::prelude::*;
+use std::path::PathBuf;
+
+/// Past these pixels, an image keeps every thread busy, and several would take too much memory.
+const LARGE: usize = 1 << 23;
+
+/// Images whose areas are held at a time.
+const BATCH: usize = 256;
+
+/// Classify every place in images of any size, and print each class's area
+#[derive(clap::Args)]
+#[command(after_help = "\
+For a folder, a manifest or several images, each layer's option names a folder.
+
+Examples:
+  chromarank map land.model scene.tif -o overlay.png
+  chromarank map land.model scene.tif --labels classes.tif --outlines classes.geojson
+  chromarank map land.model scene.tif --labels classes.tif --stride 16 --novelty-limit inf
+  chromarank map alloy.model micrographs/ -o overlays/ --areas areas.csv")]
+pub(crate) struct Map {
+    /// A file that `train` wrote
+    model: PathBuf,
+    /// Image files, folders or manifests
+    #[arg(required = true)]
+    input: Vec<PathBuf>,
+    /// Write the image tinted by class, as .png or .tif, with a legend beside it
+    #[arg(short, long, value_name = "FILE|DIR")]
+    output: Option<PathBuf>,
+    /// Write an image of each class's value, as .png or .tif
+    #[arg(long, value_name = "FILE|DIR")]
+    labels: Option<PathBuf>,
+    /// Write an image of the confidence from 0 to 255, as .png or .tif
+    #[arg(long, value_name = "FILE|DIR")]
+    confidence: Option<PathBuf>,
+    /// Write the novelty as a .tif of floats; above 1 is unlike the training data
+    #[arg(long, value_name = "FILE|DIR")]
+    novelty: Option<PathBuf>,
+    /// Write a polygon for each region, as .geojson
+    #[arg(long, value_name = "FILE|DIR")]
+    outlines: Option<PathBuf>,
+    /// Write the areas to this CSV file too
+    #[arg(long, value_name = "FILE")]
+    areas: Option<PathBuf>,
+    /// Pixels between windows [default: half a window]
+    #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..))]
+    stride: Option<u32>,
+    /// Places of greater novelty are unknown; `inf` gives each its best class [default: 1 for
+    /// windows, inf for pixels]
+    #[arg(long, value_name = "X")]
+    novelty_limit: Option<f64>,
+    #[command(flatten)]
+    outputs: OutputArgs,
+    #[command(flatten)]
+    images: ImageArgs,
+}
+
+impl Map {
+    pub(crate) fn run(self) -> Result<()> {
+        refuse_extensions(self.areas.as_deref(), &["npy", "xlsx", "tsv"], "CSV")?;
+        let (model, reader) = (super::load(&self.model)?, self.images.reader());
+        let options = MapOptions {
+            stride: self.stride.map(|stride| stride as usize),
+            novelty_limit: self.novelty_limit.unwrap_or(model.map_options().novelty_limit),
+        };
+        model.check_map(options)?;
+        let scenes = reader.scenes(&self.input)?;
+        let files = Files::plan(&self, &scenes)?;
+        let table = self.areas.as_ref().map(|path| files.create(OutputKind::Areas, path));
+        let mut report = AreaReport::new(table.transpose()?, files.legend()?);
+
+        let (bars, mut batch) = (Bars::default(), Batch::default());
+        let map = |scene: &Scene, monitor: &dyn Monitor| {
+            let layers = files.layers(scene)?;
+            model.map(&scene.picture, options, monitor)?.measure(layers, monitor)
+        };
+        if let [scene] = &scenes[..] {
+            report.add(scene, &map(scene, &bars)?)?;
+            batch.done += 1;
+        } else {
+            bars.begin("mapping", scenes.len());
+            for scenes in scenes.chunks(BATCH) {
+                let outcomes = map_each(scenes, &reader.images, |scene| {
+                    let outcome = map(scene, &());
+                    bars.step();
+                    outcome
+                });
+                for (scene, outcome) in scenes.iter().zip(outcomes) {
+                    let Some(areas) = batch.keep(outcome, &bars) else { continue };
+                    bars.suspend(|| report.add(scene, &areas))?;
+                }
+            }
+        }
+        drop(bars);
+        if report.is_mostly_unknown() {
+            let causes = super::unlike(&model);
+            let what = if scenes.len() == 1 { "the image is" } else { "the pixels are" };
+            note(format!(
+                "note: most of {what} {causes}, or raise --novelty-limit. A window that is mostly masked is unknown too, which a smaller --window mends"
+            ));
+        }
+        batch.end(|| report.finish())
+    }
+
+    fn layers(&self) -> Vec<(Layer, PathBuf)> {
+        let layers = [
+            (Layer::Overlay, &self.output),
+            (Layer::Labels, &self.labels),
+            (Layer::Confidence, &self.confidence),
+            (Layer::Novelty, &self.novelty),
+            (Layer::Outlines, &self.outlines),
+        ];
+        layers.into_iter().filter_map(|(layer, path)| Some((layer, path.clone()?))).collect()
+    }
+}
+
+/// The outcomes in order. Small images are mapped side by side, and then large ones one by one.
+fn map_each(
+    scenes: &[Scene],
+    options: &ReadOptions,
+    map: impl Fn(&Scene) -> chromarank::Result<Areas> + Sync,
+) -> Vec<chromarank::Result<Areas>> {
+    // Only a TIFF tells its size without being decoded, and only a TIFF can be huge.
+    let is_large = |(_, Scene { path, .. }): &(usize, &Scene)| {
+        is_tiff(path) && Raster::open(path, options).is_ok_and(|it| it.bounds().area() > LARGE)
+    };
+    let (large, small): (Vec<_>, Vec<_>) = scenes.iter().enumerate().partition(is_large);
+    let map = |(at, scene)| (at, map(scene));
+    // Over a bridge, a thread that waits for the parts of one image does not open another.
+    let mut outcomes: Vec<_> = small.into_iter().par_bridge().map(map).collect();
+    outcomes.extend(large.into_iter().map(map));
+    outcomes.sort_by_key(|&(at, _)| at);
+    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+}
