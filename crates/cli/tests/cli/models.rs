@@ -109,7 +109,12 @@ fn models_of_version_1_keep_their_answers() {
     for (words, expected) in runs.into_iter().map(|run| run.split_once('\n').unwrap()) {
         let words = words.replace("OUTPUT", desk.path("labels.png").to_str().unwrap());
         let found = crate::Ran::of(desk.command(&words).current_dir(&fixtures)).out;
-        let (found, expected) = (cells(&found).concat(), cells(expected).concat());
+        let mut found = cells(&found);
+        if words.starts_with("map") {
+            // Later versions have more columns after those of version 1.
+            found.iter_mut().for_each(|row| row.truncate(5));
+        }
+        let (found, expected) = (found.concat(), cells(expected).concat());
         assert_eq!(found.len(), expected.len(), "{words}");
         for (found, expected) in found.into_iter().zip(expected) {
             match found.parse::<f64>().ok().zip(expected.parse::<f64>().ok()) {
