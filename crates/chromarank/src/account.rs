@@ -1,6 +1,6 @@
 //! What `train` and `evaluate` read.
 
-use crate::sample::{Look, Rows};
+use crate::sample::Look;
 use crate::{Data, Meaning};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
@@ -36,7 +36,7 @@ impl Account {
     /// `originals` has the first of each picture's copies.
     pub(crate) fn new(
         data: &Data,
-        rows: &Rows,
+        classes: usize,
         bands: Option<usize>,
         looks: &[Look],
         originals: &[usize],
@@ -60,7 +60,7 @@ impl Account {
             samples: data.count(),
             features: data.table().map(|table| table.width()),
             bands,
-            classes: rows.dataset.labels().names().len(),
+            classes,
             label: provenance.label,
             meanings: Vec::new(),
             groups,

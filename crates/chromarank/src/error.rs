@@ -81,8 +81,20 @@ pub enum Misuse {
     NeedlessKernel,
     #[error("the window must be at least {least} pixels")]
     SmallWindow { least: usize },
-    #[error("learning from a label mask needs a window")]
+    #[error("regions need a window to be samples; pictures with label masks are evaluated as maps")]
     NoWindow,
+    #[error(
+        "a pixel model has its own cues and learner, and so no descriptor, classifier, kernel or scaling"
+    )]
+    MethodForPixels,
+    #[error("a pixel model gives each pixel a class, and none to a whole image")]
+    PredictingPixels,
+    #[error("a pixel model has no stride")]
+    StrideForPixels,
+    #[error("maps are evaluated with one descriptor and one classifier at a time")]
+    SeveralMethodsForMaps,
+    #[error("whole images are held out, and there is only one")]
+    NothingToHoldOut,
     #[error("a file of labels is the mask of one image, but there are {images} images")]
     SharedLabelMask { images: usize },
     #[error("an unlabelled value applies only to label masks")]

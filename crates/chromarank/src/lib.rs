@@ -13,6 +13,7 @@ mod monitor;
 mod output;
 mod pipeline;
 mod sample;
+mod segment;
 mod source;
 mod spec;
 
@@ -26,7 +27,10 @@ pub use account::Account;
 pub use chromarank_learn::Prediction;
 pub use describe::{Cut, Description, Row};
 pub use error::{Error, Misuse, Result};
-pub use evaluate::{Assessment, Example, HeldOut, Method, Misclassified, Plan, Report, evaluate};
+pub use evaluate::{
+    Assessment, Example, HeldOut, MapAssessment, MapReport, Mapped, Method, Misclassified, Plan,
+    Preview, Report, evaluate, evaluate_maps,
+};
 pub use input::{Format, Input, Survey};
 pub use legend::{Class, class_colour};
 pub use map::{Area, Areas, Layer, MapOptions, Planes, Scene, Score, ScoreMap, Wanted};

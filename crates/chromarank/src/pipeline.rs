@@ -138,7 +138,8 @@ impl<'a> Pipeline<'a> {
 
     pub(crate) fn account(&self, fitted: &Fitted, rows: &Rows) -> Account {
         let bands = if let Fitted::Format(format) = fitted { Some(format.bands) } else { None };
-        let mut account = Account::new(self.data, rows, bands, &self.looks, &self.originals);
+        let classes = rows.dataset.labels().names().len();
+        let mut account = Account::new(self.data, classes, bands, &self.looks, &self.originals);
         account.meanings.extend(self.annotations.iter().flat_map(Annotations::meanings));
         let note = "near copies lie across the groups that you named, so scores may be too high";
         account.notes.extend(self.groups_stand.then(|| note.into()));

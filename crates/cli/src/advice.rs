@@ -30,14 +30,21 @@ fn hint(error: &Error) -> Option<&'static str> {
         Error::Misuse(Misuse::ImputingImages) => "leave --impute out",
         Error::Misuse(Misuse::PatternsForRecipe) => "add one, such as --descriptor pots-rgb",
         Error::Misuse(Misuse::NeedlessKernel) => "leave --kernel out",
-        Error::Misuse(Misuse::NoWindow) => "give its side with --window",
+        Error::Misuse(Misuse::MethodForPixels) => {
+            "leave those out, or learn from windows with --window"
+        }
+        Error::Misuse(Misuse::PredictingPixels) => "use `chromarank map`",
+        Error::Misuse(Misuse::StrideForPixels) => "leave --stride out",
+        Error::Misuse(Misuse::NothingToHoldOut) => {
+            "label another, or give one with --test and --test-labels"
+        }
         Error::Misuse(Misuse::SharedLabelMask { .. }) => {
             "give --labels a folder with a mask for each"
         }
         Error::Misuse(Misuse::UnlabelledWithoutMasks) => {
             "give them with --labels, or leave --unlabelled out"
         }
-        Error::Misuse(Misuse::NoveltyLimit) => "--novelty-limit is 1 by default, and may be inf",
+        Error::Misuse(Misuse::NoveltyLimit) => "--novelty-limit is usually 1, and may be inf",
         _ => return None,
     })
 }

@@ -163,7 +163,7 @@ pub(crate) struct LearnArgs {
     /// `varied` withstands large changes of exposure, gamma and white balance
     #[arg(long, default_value_t, value_parser = one_of::<Lighting>(&[]))]
     lighting: Lighting,
-    /// Learn from square windows of this side instead of whole images, for maps
+    /// Learn from square windows of this side instead of whole images or single pixels
     #[arg(long, value_name = "PX")]
     window: Option<usize>,
     /// The number or #rrggbb in label masks that is no class [default: judged from the masks, usually 0]

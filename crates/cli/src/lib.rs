@@ -6,6 +6,7 @@ mod args;
 mod batch;
 mod commands;
 mod held_out;
+mod map_report;
 mod outputs;
 mod report;
 mod signals;

@@ -4,6 +4,7 @@ use crate::summary::{self, percent};
 use anyhow::Result;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use chromarank::colour::Image;
 use chromarank::io::{Output, png_bytes};
 use chromarank::{Data, Example, OutputKind, Report};
 
@@ -45,8 +46,13 @@ impl Page<'_> {
     fn thumbnail(&self, example: &Example) -> Option<String> {
         let image =
             self.data.pictures().get(example.sample)?.thumbnail(example.window, THUMBNAIL).ok()?;
-        Some(BASE64_STANDARD.encode(png_bytes(&image).ok()?))
+        encoded(&image)
     }
+}
+
+/// As a PNG, for a data URL.
+pub(crate) fn encoded(image: &Image) -> Option<String> {
+    Some(BASE64_STANDARD.encode(png_bytes(image).ok()?))
 }
 
 pub(crate) fn write(output: Output, title: &str, data: &Data, report: &Report) -> Result<()> {

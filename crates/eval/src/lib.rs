@@ -6,6 +6,7 @@ mod evaluation;
 mod interval;
 mod metrics;
 mod outcome;
+mod overlap;
 mod protocol;
 mod scorecard;
 
@@ -15,5 +16,6 @@ pub use evaluation::{Evaluation, Mistake, evaluate};
 pub use interval::Interval;
 pub use metrics::Metrics;
 pub use outcome::Outcome;
+pub use overlap::Overlap;
 pub use protocol::{Protocol, ProtocolKind};
 pub use scorecard::{Counts, Scorecard};

@@ -43,6 +43,15 @@ fn hint(error: &Error) -> Option<&'static str> {
             "use fewer `folds`, choose the groups with `groups`, or undo groups that are \
              unrelated with `ignore_columns` or `split_copies`"
         }
+        Error::NothingLabelled | Error::OneClass(_) => {
+            "label more, or say which value is no class with `unlabelled`, which may be \"none\""
+        }
+        Error::Misuse(Misuse::MethodForPixels) => "leave those out, or give a `window`",
+        Error::Misuse(Misuse::PredictingPixels) => "use `Model.map`",
+        Error::Misuse(Misuse::NothingToHoldOut) => {
+            "label another, or give `test` and `test_labels`"
+        }
+        Error::Misuse(Misuse::SharedLabelMask { .. }) => "give a folder with a mask for each",
         Error::ForeignFile => "choose another name, or replace it with overwrite=True",
         Error::Misuse(Misuse::ImputingImages) => "leave `impute` out",
         Error::Misuse(Misuse::PatternsForRecipe) => "add one, such as descriptor=\"pots-rgb\"",

@@ -75,13 +75,16 @@ fn masked<'a>(image: Image<'a>, mask: &'a Mask) -> PyResult<Image<'a>> {
     image.masked(slice(mask)?).map_err(invalid)
 }
 
-/// An array or a file, and its mask of either kind.
+/// An array or a file, and its mask and its label mask of either kind.
 #[derive(FromPyObject)]
 struct Item<'py> {
     pixels: Option<Pixels<'py>>,
     path: Option<PathBuf>,
     mask: Mask<'py>,
     mask_path: Option<PathBuf>,
+    labels: Option<Pixels<'py>>,
+    labelled: Mask<'py>,
+    label_path: Option<PathBuf>,
 }
 
 /// The package's `Samples`: a path to list, labelled sources, an array, a data frame, or else images.
@@ -90,6 +93,7 @@ pub(crate) struct Inputs<'py> {
     path: Option<PathBuf>,
     sources: Vec<PathBuf>,
     mask_path: Option<PathBuf>,
+    label_path: Option<PathBuf>,
     table: Option<PyReadonlyArray2<'py, f64>>,
     frame: Option<Bound<'py, PyAny>>,
     rows: Option<Vec<String>>,
@@ -129,8 +133,11 @@ impl Inputs<'_> {
             let read = || if labelled { reader.labelled(path) } else { reader.inputs(&[path]) };
             Job::all_cores().run(py, read)?
         } else if !self.sources.is_empty() {
-            let (reader, sources) = (adapt(reader), &self.sources);
-            Job::all_cores().run(py, || reader.sources(sources))?
+            let (reader, sources, masks) = (adapt(reader), &self.sources, &self.label_path);
+            Job::all_cores().run(py, || match masks {
+                Some(masks) => reader.annotated(sources, Some(masks)),
+                None => reader.sources(sources),
+            })?
         } else if let Some(frame) = &self.frame {
             let mut data =
                 frame::read(frame, self.labels.as_deref(), self.groups.as_deref(), &adapt(reader))?;
@@ -170,6 +177,11 @@ impl Item<'_> {
                 .with_bands(&reader.images.bands)
                 .with_range(reader.range),
             _ => return Err(invalid("an image is an array or a path")),
+        };
+        let picture = match (&self.labels, &self.label_path) {
+            (Some(labels), _) => picture.with_label_mask(labels.image(&self.labelled)?),
+            (_, Some(path)) => picture.with_label_file(path),
+            _ => picture,
         };
         Ok(match &self.mask {
             Some(mask) => picture.with_mask(slice(mask)?, mask.shape()[1], mask.shape()[0]),

@@ -8,8 +8,7 @@ use crate::keywords::{Keywords, fields};
 use chromarank::eval::ProtocolKind;
 use chromarank::texture::Descriptor;
 use chromarank::{
-    ClassifierKind, Data, Error, Example, Input, MapOptions, Options, OutputKind, Plan, Reader,
-    Score,
+    ClassifierKind, Data, Error, Example, MapOptions, Options, OutputKind, Plan, Reader, Wanted,
 };
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
@@ -65,7 +64,7 @@ impl From<chromarank::HeldOut> for HeldOut {
     }
 }
 
-/// The report as JSON, and its predictions.
+/// The report as JSON, and its predictions unless it is of maps.
 #[pyfunction]
 pub(crate) fn evaluate(
     py: Python,
@@ -73,7 +72,7 @@ pub(crate) fn evaluate(
     samples: Inputs,
     test: Option<Inputs>,
     comparison: Keywords,
-) -> PyResult<(String, Vec<HeldOut>)> {
+) -> PyResult<(String, Option<Vec<HeldOut>>)> {
     let Comparison { descriptors, classifiers, protocol, folds, repeats } = comparison.options()?;
     let mut protocol = protocol.with(folds, repeats).map_err(raised)?;
     let (mut data, options) = labelled(py, &samples, None)?;
@@ -82,9 +81,13 @@ pub(crate) fn evaluate(
         (data, protocol) = data.with_test_set(test).map_err(raised)?;
     }
     let plan = Plan { options, descriptors, classifiers, protocol };
+    if data.is_annotated() {
+        let report = job.run(py, || chromarank::evaluate_maps(&data, &plan, job))?;
+        return Ok((serde_json::to_string(&report).map_err(invalid)?, None));
+    }
     let report = job.run(py, || chromarank::evaluate(&data, &plan, job))?;
     let figures = serde_json::to_string(&report).map_err(invalid)?;
-    Ok((figures, report.predictions.into_iter().map(HeldOut::from).collect()))
+    Ok((figures, Some(report.predictions.into_iter().map(HeldOut::from).collect())))
 }
 
 #[pyfunction]
@@ -107,8 +110,8 @@ type Answers<'py> = (
     Bound<'py, PyArray1<bool>>,
 );
 
-/// Labels and confidences.
-type Layers<'py> = (Bound<'py, PyArray2<u16>>, Option<Bound<'py, PyArray2<f32>>>);
+/// Labels, and the other layers that were wanted.
+type Layers<'py> = (Bound<'py, PyArray2<u16>>, Vec<Bound<'py, PyArray2<f32>>>);
 
 impl Model {
     fn data<'a>(&self, py: Python, samples: &'a Inputs) -> PyResult<Data<'a>> {
@@ -147,18 +150,24 @@ impl Model {
         self.0.classes().to_vec()
     }
 
+    fn legend(&self) -> Vec<(String, u16, (u8, u8, u8))> {
+        self.0
+            .legend()
+            .into_iter()
+            .map(|class| (class.name, class.value, class.colour.into()))
+            .collect()
+    }
+
     /// A number for the depth of its images; `None` for a model of a table.
     fn depth(&self) -> Option<usize> {
-        let Input::Images { format, .. } = self.0.input() else { return None };
-        Some(format.depth as usize)
+        self.0.input().format().map(|format| format.depth as usize)
     }
 
     /// The stride and the margin for mapping chunks of that depth, and whether they need no range.
     fn chunking(&self, stride: Option<usize>, depth: usize) -> PyResult<(usize, usize, bool)> {
         let (stride, margin) = self.0.stride_and_margin(stride).map_err(raised)?;
         let depth = DEPTHS[depth % DEPTHS.len()];
-        let is_clear =
-            matches!(self.0.input(), Input::Images { format, .. } if format.is_clear(depth));
+        let is_clear = self.0.input().format().is_some_and(|format| format.is_clear(depth));
         Ok((stride, margin, is_clear))
     }
 
@@ -195,26 +204,25 @@ impl Model {
         job: &Job,
         samples: Inputs,
         stride: Option<usize>,
-        novelty_limit: f64,
-        confidence: bool,
+        novelty_limit: Option<f64>,
+        wanted: (bool, bool),
     ) -> PyResult<Layers<'py>> {
         let data = self.data(py, &samples)?;
         let [picture] = data.pictures() else {
             return Err(invalid("a map is of one image"));
         };
-        let (mut labels, mut confidences) = (Vec::new(), Vec::new());
-        let bounds = job.run(py, || {
+        let novelty_limit = novelty_limit.unwrap_or(self.0.map_options().novelty_limit);
+        let (bounds, planes) = job.run(py, || {
             let map = self.0.map(picture, MapOptions { stride, novelty_limit }, job)?;
-            for band in map.bounds().tiles(map.bounds().width, 64) {
-                labels.extend(map.pixels(band, Score::label)?);
-                if confidence {
-                    confidences.extend(map.pixels(band, Score::confidence)?);
-                }
-            }
-            Ok::<_, Error>(map.bounds())
+            let wanted = Wanted { confidence: wanted.0, novelty: wanted.1 };
+            Ok::<_, Error>((map.bounds(), map.planes(wanted, job)?))
         })?;
         let shape = [bounds.height, bounds.width];
-        let confidences = confidence.then(|| PyArray1::from_vec(py, confidences).reshape(shape));
-        Ok((PyArray1::from_vec(py, labels).reshape(shape)?, confidences.transpose()?))
+        let layers = [planes.confidence, planes.novelty].into_iter().filter(|it| !it.is_empty());
+        let layers = layers.map(|layer| PyArray1::from_vec(py, layer).reshape(shape));
+        Ok((
+            PyArray1::from_vec(py, planes.labels).reshape(shape)?,
+            layers.collect::<PyResult<_>>()?,
+        ))
     }
 }

@@ -30,7 +30,8 @@ pub(crate) fn features_at(
                 let mut sum = 0.0;
                 for (y, weight) in down.iter() {
                     let row = plane.row(y);
-                    sum += weight * across.iter().map(|(x, it)| it * f32::from(row[x])).sum::<f32>();
+                    sum +=
+                        weight * across.iter().map(|(x, it)| it * f32::from(row[x])).sum::<f32>();
                 }
                 features[(feature, column)] = sum;
             }

@@ -11,7 +11,7 @@ mod train;
 
 pub use segmenter::{Segmentation, Segmenter};
 pub use tile::{ALIGNMENT, MARGIN, Tile};
-pub use train::{Painting, Paintings};
+pub use train::{Painting, Paintings, Training};
 
 /// In place of a class: an unlabelled pixel in training, and one that does not count in a result.
 pub const NO_CLASS: u8 = u8::MAX;

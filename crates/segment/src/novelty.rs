@@ -3,7 +3,7 @@
 use crate::Tile;
 use crate::features::features_at;
 use crate::smooth::{CELL, Cells, Interpolation};
-use crate::train::{Examples, Place, exposure_slope};
+use crate::train::{Examples, LEAST_VARIANCE, Place, exposure_slope};
 use chromarank_learn::maths::transposed_product;
 use chromarank_learn::{Result, Stored};
 use chromarank_texture::pyramid::CueKind;
@@ -44,20 +44,27 @@ impl Novelty {
         };
         let (chosen, trials) = (evenly(PROTOTYPES), evenly(TRIALS));
         let features = labelled.features.rows_range(rows.clone());
-        let (tried, means) = (features.select_columns(&trials), labelled.class_means());
+        let (tried, means) =
+            (features.select_columns(&trials), labelled.means(|at| labelled.classes[at]));
         let scales = DMatrix::from_fn(rows.len(), 1, |row, _| {
             let (feature, kind) = (rows.start + row, layout[rows.start + row].1);
-            let squares = tried.row(row).into_iter().zip(&trials).map(|(&value, &at)| {
-                let spread = value - means[(feature, usize::from(labelled.classes[at]))];
-                spread.powi(2) + (EXPOSURE * exposure_slope(kind).at(value)).powi(2)
-            }).sum::<f32>();
-            1.0 / (squares / trials.len() as f32 + 1.0).sqrt()
+            let squares = tried
+                .row(row)
+                .into_iter()
+                .zip(&trials)
+                .map(|(&value, &at)| {
+                    let spread = value - means[&labelled.classes[at]].1[feature];
+                    spread.powi(2) + (EXPOSURE * exposure_slope(kind).at(value)).powi(2)
+                })
+                .sum::<f32>();
+            1.0 / (squares / trials.len() as f32 + LEAST_VARIANCE).sqrt()
         });
         let mut novelty = Self { scales, prototypes: DMatrix::zeros(0, 0) };
         novelty.prototypes = novelty.scaled(features.select_columns(&chosen).as_view());
 
         let is_apart = |prototype: usize, trial: usize| {
-            let [a, b]: [Place; 2] = [chosen[prototype], trials[trial]].map(|at| labelled.places[at]);
+            let [a, b]: [Place; 2] =
+                [chosen[prototype], trials[trial]].map(|at| labelled.places[at]);
             a.picture != b.picture || a.x.abs_diff(b.x).max(a.y.abs_diff(b.y)) > NEAR
         };
         let held_out = quantile(novelty.distances(tried.as_view(), is_apart), KNOWN);
@@ -116,7 +123,8 @@ impl Novelty {
             let products = products.column(column);
             let gaps = norms.iter().zip(products.as_slice()).map(|(norm, it)| norm - 2.0 * it);
             let gaps = gaps.enumerate().filter(|&(prototype, _)| allowed(prototype, column));
-            let least = gaps.fold(f32::INFINITY, |least, (_, gap)| if gap < least { gap } else { least });
+            let least =
+                gaps.fold(f32::INFINITY, |least, (_, gap)| if gap < least { gap } else { least });
             (least + scaled.column(column).norm_squared()).max(0.0).sqrt()
         };
         (0..scaled.ncols()).map(nearest).collect()

@@ -56,9 +56,12 @@ impl Segmenter {
         result.classes.reserve(tile.own.area());
         for_each_row(tile, &votes, classes, |start, support| {
             let voted = &votes.classes[start..][..width];
-            let (best, top, own) = (&support.best[..width], &support.top[..width], &support.own[..width]);
+            let (best, top, own) =
+                (&support.best[..width], &support.top[..width], &support.own[..width]);
             let is_kept = |x: usize| top[x] - own[x] <= tenacity[usize::from(voted[x])];
-            result.classes.extend((0..width).map(|x| if is_kept(x) { voted[x] } else { best[x] as u8 }));
+            result
+                .classes
+                .extend((0..width).map(|x| if is_kept(x) { voted[x] } else { best[x] as u8 }));
             if with_confidence {
                 let strengths = &votes.strengths[start..][..width];
                 result.confidence.extend((0..width).map(|x| match probability(strengths[x]) {

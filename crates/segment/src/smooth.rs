@@ -125,7 +125,8 @@ fn support_rows<S: Simd>(
 ) {
     let (own, pitch) = (tile.own.relative_to(votes.rect), lines.cells.columns * CELL);
     let (width, mut row) = (own.width, Vec::new());
-    let mut support = Support { best: vec![0; width], top: vec![0.0; width], own: vec![0.0; width] };
+    let mut support =
+        Support { best: vec![0; width], top: vec![0.0; width], own: vec![0.0; width] };
     for y in own.rows() {
         lines.row(y, &mut row);
         let start = y * votes.rect.width + own.x;
@@ -153,7 +154,8 @@ fn lines(tile: &Tile, votes: &Votes, classes: usize) -> Cells {
     let mut values = Vec::with_capacity(sums.values.len());
     for cell in sums.values.chunks_exact(sums.depth) {
         let (by_class, squares) = cell.as_chunks::<2>();
-        let [count, total] = by_class.iter().fold([0.0; 2], |all, it| [all[0] + it[0], all[1] + it[1]]);
+        let [count, total] =
+            by_class.iter().fold([0.0; 2], |all, it| [all[0] + it[0], all[1] + it[1]]);
         let each = 1.0 / count.max(1.0);
         let mean = total * each;
         let gain = each / (squares[0] * each - mean * mean + NOISE);
@@ -185,13 +187,16 @@ fn sums<S: Simd>(_: S, tile: &Tile, votes: &Votes, classes: usize) -> Cells {
         for y in band.rows() {
             let voted = &votes.classes[(y - rect.y) * rect.width..][..rect.width];
             let brightness = &tile.cues.brightness(0).row(y)[rect.columns()];
-            let pixels = voted.iter().zip(brightness).map(|(&vote, &it)| (vote, i32::from(it - GREY)));
+            let pixels =
+                voted.iter().zip(brightness).map(|(&vote, &it)| (vote, i32::from(it - GREY)));
             for (square, (vote, value)) in squares.iter_mut().zip(pixels.clone()) {
                 *square += if vote == NO_CLASS { 0 } else { value * value };
             }
             for (class, sums) in (0..).zip(by_class.chunks_exact_mut(2 * pitch)) {
                 let (counts, totals) = sums.split_at_mut(pitch);
-                for ((count, total), (vote, value)) in counts.iter_mut().zip(totals).zip(pixels.clone()) {
+                for ((count, total), (vote, value)) in
+                    counts.iter_mut().zip(totals).zip(pixels.clone())
+                {
                     *count += i32::from(vote == class);
                     *total += if vote == class { value } else { 0 };
                 }

@@ -62,7 +62,9 @@ pub(crate) fn vote(network: &Network, tile: &Tile, with_strengths: bool) -> Vote
 /// The weights of those inputs, in the order in which [`accumulate`] reads them.
 fn blocked(layer: &DMatrix<f32>, inputs: Range<usize>) -> Vec<[f32; BLOCK]> {
     let block = |first: usize, input| {
-        std::array::from_fn(|at| layer.column(input).as_slice().get(first + at).map_or(0.0, |it| *it))
+        std::array::from_fn(|at| {
+            layer.column(input).as_slice().get(first + at).map_or(0.0, |it| *it)
+        })
     };
     let firsts = (0..layer.nrows()).step_by(BLOCK);
     firsts.flat_map(|first| inputs.clone().map(move |input| block(first, input))).collect()

@@ -1,11 +1,13 @@
 //! Cross-validation of descriptors and classifiers, all on the same splits.
 
 mod held_out;
+mod maps;
 mod mistakes;
 mod report;
 mod splits;
 
 pub use held_out::HeldOut;
+pub use maps::{MapAssessment, MapReport, Mapped, Preview, evaluate_maps};
 pub use mistakes::{Example, Misclassified};
 pub use report::{Assessment, Method, Report};
 
@@ -35,7 +37,7 @@ pub struct Plan {
 }
 
 /// Cross-validates every method of the plan. Whatever adapts to the data does so inside each
-/// training fold.
+/// training fold. For pictures with label masks, see [`evaluate_maps`].
 pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Report> {
     let spec = Spec::new(data, &plan.options, &plan.descriptors, &plan.classifiers)?;
     let is_cancelled = &|| monitor.is_cancelled();

@@ -1,5 +1,6 @@
 //! Fits the pipeline on each split's training samples. Splits share their rows where they can.
 
+use crate::monitor::Quiet;
 use crate::pipeline::{Fitted, Pipeline};
 use crate::sample::Rows;
 use crate::{Monitor, Result};
@@ -58,14 +59,5 @@ impl SplitRows<'_, '_> {
         let quiet = Quiet(monitor);
         let rows = self.pipeline.rows(&fitted, from_ref(self.descriptor), &quiet)?.remove(0);
         Ok(&self.others.push_mut((fitted, rows.cancellable(self.is_cancelled))).1)
-    }
-}
-
-/// Keeps a stage within another from resetting its progress.
-struct Quiet<'a>(&'a dyn Monitor);
-
-impl Monitor for Quiet<'_> {
-    fn is_cancelled(&self) -> bool {
-        self.0.is_cancelled()
     }
 }

@@ -31,6 +31,13 @@ pub enum Input {
         /// The side of the training windows, or the median side of the training images.
         window: usize,
     },
+    /// Images, of which each pixel gets a class.
+    Pixels {
+        /// Their depth, bands and range.
+        format: Format,
+        /// The bands that were picked from the training files, counted from 1. Empty if all were.
+        picked_bands: Vec<usize>,
+    },
     /// Rows of a table.
     Table {
         /// The names of the columns, in order.
@@ -38,4 +45,14 @@ pub enum Input {
         /// What replaces a missing value in each, if imputation was asked for.
         medians: Option<Vec<f64>>,
     },
+}
+
+impl Input {
+    /// That of its images, unless it is a table.
+    pub fn format(&self) -> Option<Format> {
+        match self {
+            Self::Images { format, .. } | Self::Pixels { format, .. } => Some(*format),
+            Self::Table { .. } => None,
+        }
+    }
 }

@@ -2,6 +2,8 @@
 
 use super::{ScoreMap, Scorer, UNKNOWN};
 use crate::legend::{Legend, MapKind};
+use crate::model::Learned;
+use crate::segment::PixelScorer;
 use crate::{Class, Error, Misuse, Model, Monitor, Picture, Result, class_colour};
 
 /// How to map. [`Model::map_options`] gives those that suit a model.
@@ -22,7 +24,9 @@ impl Default for MapOptions {
 impl Model {
     /// The name, value and colour that each of its [classes](Self::classes) has in a map.
     pub fn legend(&self) -> Vec<Class> {
-        // PIXEL MODEL: its own classes.
+        if let Learned::Pixels { legend, .. } = &self.learned {
+            return legend.clone();
+        }
         let class = |(name, value): (&String, u16)| Class {
             name: name.clone(),
             value,
@@ -32,8 +36,13 @@ impl Model {
     }
 
     fn map_kind(&self) -> MapKind {
-        // PIXEL MODEL: `MapKind::Pixels`.
-        MapKind::Windows
+        let is_colour = |class: &Class| class.name.starts_with('#');
+        match &self.learned {
+            Learned::Samples { .. } => MapKind::Windows,
+            Learned::Pixels { legend, .. } => {
+                MapKind::Pixels { is_painted: legend.iter().any(is_colour) }
+            }
+        }
     }
 
     /// The options that it maps with unless it is given others.
@@ -46,7 +55,6 @@ impl Model {
 
     /// Fails if it can map no picture with these options.
     pub fn check_map(&self, options: MapOptions) -> Result<()> {
-        // PIXEL MODEL: it has no stride.
         self.stride_and_margin(options.stride)?;
         if options.novelty_limit.is_nan() || options.novelty_limit <= 0.0 {
             return Err(Misuse::NoveltyLimit.into());
@@ -65,9 +73,14 @@ impl Model {
     ) -> Result<ScoreMap<'a>> {
         self.check_map(options)?;
         let start = || {
-            // PIXEL MODEL: the bands that it expects, and its scorer.
-            let open = picture.open(self.describer()?.1)?;
-            let scorer: Box<dyn Scorer> = Box::new(self.scan(&open, options.stride, monitor)?);
+            let (format, bands) = self.expected()?;
+            let open = picture.open(bands)?;
+            let scorer: Box<dyn Scorer> = match &self.learned {
+                Learned::Samples { .. } => Box::new(self.scan(&open, options.stride, monitor)?),
+                Learned::Pixels { segmenter, .. } => {
+                    Box::new(PixelScorer::new(segmenter, format, &open)?)
+                }
+            };
             Ok(ScoreMap {
                 name: picture.name(),
                 picture: open,

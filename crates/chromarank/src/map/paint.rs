@@ -47,8 +47,11 @@ impl ScoreMap<'_> {
     pub(super) fn labels(&self, output: Output) -> Result<Box<dyn Sink + '_>> {
         let legend = &self.legend;
         // Many readers turn a PNG's palette into colours, which suits only those who painted.
-        let is_painted = legend.kind == MapKind::Pixels { is_painted: true };
-        let palette = (legend.is_narrow && (is_painted || !is_png(&output))).then(|| {
+        let has_palette = match legend.kind {
+            MapKind::Windows => false,
+            MapKind::Pixels { is_painted } => is_painted || !is_png(&output),
+        };
+        let palette = (legend.is_narrow && has_palette).then(|| {
             let mut palette = Box::new([[0; 3]; 256]);
             legend
                 .classes

@@ -6,6 +6,7 @@ use crate::sample::is_covered;
 use crate::source::{Colour, OpenPicture};
 use crate::{Error, Input, Misuse, Model, Monitor, Result};
 use chromarank_colour::Rect;
+use chromarank_segment::{ALIGNMENT, MARGIN};
 use chromarank_texture::TextureError;
 use rayon::prelude::*;
 
@@ -20,15 +21,19 @@ impl Model {
     pub fn window(&self) -> Option<usize> {
         match self.input() {
             Input::Images { window, .. } => Some(*window),
-            Input::Table { .. } => None,
+            Input::Pixels { .. } | Input::Table { .. } => None,
         }
     }
 
     /// The stride of a map, and how many pixels around a chunk of the picture its scores depend on.
-    /// Chunks that start at multiples of the stride can be mapped apart.
+    /// Chunks that start at multiples of the stride can be mapped apart. A pixel model has no
+    /// stride to choose, and gives the multiple that its chunks start at.
     pub fn stride_and_margin(&self, stride: Option<usize>) -> Result<(usize, usize)> {
+        if let Input::Pixels { .. } = self.input() {
+            return stride.map_or(Ok((ALIGNMENT, MARGIN)), |_| Err(Misuse::StrideForPixels.into()));
+        }
         let (side, alignment) =
-            (self.window().unwrap_or(0), self.describer()?.0.extractor.alignment());
+            (self.window().unwrap_or(0), self.describer()?.extractor.alignment());
         // Windows share their counting at multiples of the alignment.
         let half = side / 2;
         match stride.unwrap_or(if half < alignment { half.max(1) } else { half - half % alignment })
@@ -44,7 +49,7 @@ impl Model {
         stride: Option<usize>,
         monitor: &dyn Monitor,
     ) -> Result<WindowGrid> {
-        let ((describer, _), (stride, _)) = (self.describer()?, self.stride_and_margin(stride)?);
+        let (describer, (stride, _)) = (self.describer()?, self.stride_and_margin(stride)?);
         let side = self.window().unwrap_or(0).max(1);
         let Rect { width, height, .. } = picture.bounds();
         if width.min(height) < side {

@@ -43,7 +43,7 @@ impl Score {
 /// The score of every pixel of a picture.
 pub struct ScoreMap<'a> {
     pub(super) name: &'a str,
-    pub(super) picture: OpenPicture<'a>,
+    pub(crate) picture: OpenPicture<'a>,
     pub(super) scorer: Box<dyn Scorer + 'a>,
     pub(super) legend: Legend,
     pub(super) novelty_limit: f32,
@@ -51,9 +51,9 @@ pub struct ScoreMap<'a> {
 
 /// Some whole rows of a map, as [`Scores`] has them.
 #[derive(Clone, Copy)]
-pub(super) struct Rows<'a> {
-    pub(super) rect: Rect,
-    pub(super) classes: &'a [u16],
+pub(crate) struct Rows<'a> {
+    pub(crate) rect: Rect,
+    pub(crate) classes: &'a [u16],
     pub(super) confidence: &'a [f32],
     pub(super) novelty: &'a [f32],
 }
@@ -81,7 +81,7 @@ impl ScoreMap<'_> {
     }
 
     /// Scores each pixel once, and shows `visit` the rows from the top down.
-    pub(super) fn walk(
+    pub(crate) fn walk(
         &self,
         wanted: Wanted,
         monitor: &dyn Monitor,

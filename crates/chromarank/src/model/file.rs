@@ -1,9 +1,10 @@
 //! The model file. See `docs/model-format.md`.
 
-use super::Model;
-use crate::{ClassifierKind, Input, OutputKind, Result};
+use super::{Learned, Model};
+use crate::{Class, ClassifierKind, Input, OutputKind, Result};
 use chromarank_io::{Output, Problem};
 use chromarank_learn::Stored;
+use chromarank_segment::Segmenter;
 use chromarank_texture::Descriptor;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -15,6 +16,8 @@ use std::path::Path;
 struct Document {
     classes: Vec<String>,
     samples: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    legend: Vec<Class>,
     input: Input,
     classifier: Map<String, Value>,
 }
@@ -46,10 +49,13 @@ impl Model {
 
     /// The bytes of its file. The same data and seed give the same bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Stored { header: classifier, arrays } = self.classifier.store();
+        let (Stored { header: classifier, arrays }, legend) = match &self.learned {
+            Learned::Samples { classifier, .. } => (classifier.store(), Vec::new()),
+            Learned::Pixels { segmenter, legend } => (segmenter.store(), legend.clone()),
+        };
         let (classes, samples, input) =
             (self.classes.clone(), self.samples.clone(), self.input.clone());
-        match serde_json::to_value(Document { classes, samples, input, classifier }) {
+        match serde_json::to_value(Document { classes, samples, legend, input, classifier }) {
             Ok(Value::Object(header)) => Stored { header, arrays }.to_bytes(Stored::VERSION),
             _ => unreachable!("a struct of plain values is an object"),
         }
@@ -62,7 +68,7 @@ impl Model {
 
     fn read(source: impl Read, length: u64) -> Result<Self> {
         let (version, Stored { header, arrays }) = Stored::read(source, length, Stored::VERSION)?;
-        let Document { classes, samples, mut input, classifier: header } =
+        let Document { classes, samples, legend, mut input, classifier: header } =
             serde_json::from_value(header.into())
                 .map_err(|cause| chromarank_learn::Error::Damaged(cause.to_string()))?;
         // Version 1 knew one recipe, and did not name it.
@@ -71,6 +77,13 @@ impl Model {
         {
             texture.descriptor = Descriptor::Quick;
         }
-        Self::new(input, classes, samples, ClassifierKind::restore(Stored { header, arrays })?)
+        let stored = Stored { header, arrays };
+        match input {
+            Input::Pixels { format, picked_bands } => {
+                let segmenter = Segmenter::restore(stored, format.bands)?;
+                Self::of_pixels(format, picked_bands, legend, samples, segmenter)
+            }
+            _ => Self::new(input, classes, samples, ClassifierKind::restore(stored)?),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A trained model: a fitted input, a descriptor and a classifier.
+//! A trained model: a fitted input, and what has been learned on top of it.
 
 mod file;
 mod overview;
@@ -10,20 +10,26 @@ pub use train::train;
 
 use crate::describe::Describer;
 use crate::source::Expected;
-use crate::{Account, Data, Error, Input, Reader, Result};
+use crate::{Account, Class, Data, Error, Format, Input, Misuse, Reader, Result};
 use chromarank_learn::Classifier;
+use chromarank_segment::Segmenter;
 use std::path::Path;
 
-/// Everything that is needed to classify new images or rows.
+/// Everything that is needed to classify new images, pixels or rows.
 pub struct Model {
     input: Input,
     classes: Vec<String>,
     /// The training samples of each class.
     samples: Vec<usize>,
-    /// `None` for a table.
-    describer: Option<Describer>,
-    classifier: Box<dyn Classifier>,
+    pub(crate) learned: Learned,
     account: Option<Account>,
+}
+
+pub(crate) enum Learned {
+    /// A class for each picture, window or row. A table has no describer.
+    Samples { describer: Option<Describer>, classifier: Box<dyn Classifier> },
+    /// A class for each pixel.
+    Pixels { segmenter: Segmenter, legend: Vec<Class> },
 }
 
 impl Model {
@@ -43,21 +49,41 @@ impl Model {
             Input::Table { columns, medians } => {
                 (None, [columns.len(), medians.as_ref().map_or(columns.len(), Vec::len)])
             }
+            Input::Pixels { .. } => return Err(misfit()),
         };
         if columns != [classifier.columns(); 2]
             || [classes.len(), samples.len()] != [classifier.class_count(); 2]
         {
-            return Err(Error::invalid("its classifier does not fit its input or its classes"));
+            return Err(misfit());
         }
-        Ok(Self { input, classes, samples, describer, classifier, account: None })
+        let learned = Learned::Samples { describer, classifier };
+        Ok(Self { input, classes, samples, learned, account: None })
     }
 
-    /// The names of the classes, sorted. A prediction's class is an index into them.
+    /// The same for a pixel model.
+    pub(crate) fn of_pixels(
+        format: Format,
+        picked_bands: Vec<usize>,
+        legend: Vec<Class>,
+        samples: Vec<usize>,
+        segmenter: Segmenter,
+    ) -> Result<Self> {
+        if [legend.len(), samples.len()] != [segmenter.class_count(); 2] {
+            return Err(misfit());
+        }
+        let classes = legend.iter().map(|class| class.name.clone()).collect();
+        let (input, learned) =
+            (Input::Pixels { format, picked_bands }, Learned::Pixels { segmenter, legend });
+        Ok(Self { input, classes, samples, learned, account: None })
+    }
+
+    /// The names of the classes: sorted, or for a pixel model in the order of their values. A
+    /// prediction's class is an index into them.
     pub fn classes(&self) -> &[String] {
         &self.classes
     }
 
-    /// The training samples or windows of each class.
+    /// The training samples, windows or labelled pixels of each class.
     pub fn samples(&self) -> &[usize] {
         &self.samples
     }
@@ -88,21 +114,44 @@ impl Model {
 
     /// Each feature's share of the difference between the classes, if the classifier can tell.
     pub fn importance(&self) -> Option<Vec<f64>> {
-        self.classifier.importance()
+        self.classifier().ok()?.importance()
     }
 
-    /// What describes its pictures, and the bands that it picks from them.
-    pub(crate) fn describer(&self) -> Result<(&Describer, Expected<'_>)> {
-        match (&self.describer, &self.input) {
-            (Some(describer), Input::Images { picked_bands, format, .. }) => {
-                Ok((describer, Expected { picked: picked_bands, count: format.bands }))
-            }
-            _ => Err(Error::invalid(
-                "the model was trained on a table, not on images; if the table holds features of \
-                 images, describe these images in the same way first",
-            )),
+    fn classifier(&self) -> Result<&dyn Classifier> {
+        match &self.learned {
+            Learned::Samples { classifier, .. } => Ok(&**classifier),
+            Learned::Pixels { .. } => Err(Misuse::PredictingPixels.into()),
         }
     }
+
+    /// What describes its pictures or windows.
+    pub(crate) fn describer(&self) -> Result<&Describer> {
+        match &self.learned {
+            Learned::Samples { describer, .. } => describer.as_ref().ok_or_else(not_of_images),
+            Learned::Pixels { .. } => Err(Misuse::PredictingPixels.into()),
+        }
+    }
+
+    /// The format of its pictures, and the bands that it picks from them.
+    pub(crate) fn expected(&self) -> Result<(Format, Expected<'_>)> {
+        match &self.input {
+            Input::Images { format, picked_bands, .. } | Input::Pixels { format, picked_bands } => {
+                Ok((*format, Expected { picked: picked_bands, count: format.bands }))
+            }
+            Input::Table { .. } => Err(not_of_images()),
+        }
+    }
+}
+
+fn misfit() -> Error {
+    Error::invalid("its classifier does not fit its input or its classes")
+}
+
+fn not_of_images() -> Error {
+    Error::invalid(
+        "the model was trained on a table, not on images; if the table holds features of images, \
+         describe these images in the same way first",
+    )
 }
 
 impl std::fmt::Debug for Model {

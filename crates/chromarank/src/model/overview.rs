@@ -1,5 +1,6 @@
-use super::Model;
+use super::{Learned, Model};
 use crate::Input;
+use chromarank_segment::Segmenter;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -8,7 +9,7 @@ const MOST_IMPORTANT: usize = 20;
 /// What a model is and what it has learned, for people to read.
 #[derive(Debug, Serialize)]
 pub struct Overview<'a> {
-    /// The names of the classes, sorted.
+    /// The names of the classes.
     pub classes: &'a [String],
     /// The training samples of each.
     pub samples: &'a [usize],
@@ -33,8 +34,8 @@ impl Model {
         };
         let names: Vec<String> = match &self.input {
             Input::Table { columns, .. } => columns.clone(),
-            Input::Images { .. } => self
-                .describer
+            _ => self
+                .describer()
                 .iter()
                 .flat_map(|describer| describer.extractor.feature_names())
                 .map(histogram)
@@ -47,13 +48,21 @@ impl Model {
         let mut importance: Vec<(String, f64)> = shares.into_iter().collect();
         importance.sort_by(|a, b| b.1.total_cmp(&a.1));
         importance.truncate(MOST_IMPORTANT);
+        let (classifier, features, fit) = match &self.learned {
+            Learned::Samples { classifier, .. } => {
+                (classifier.name(), classifier.columns(), classifier.summary())
+            }
+            Learned::Pixels { segmenter, .. } => {
+                (Segmenter::NAME, segmenter.feature_count(), Vec::new())
+            }
+        };
         Overview {
             classes: &self.classes,
             samples: &self.samples,
             input: &self.input,
-            classifier: self.classifier.name(),
-            features: self.classifier.columns(),
-            fit: self.classifier.summary().into_iter().collect(),
+            classifier,
+            features,
+            fit: fit.into_iter().collect(),
             importance,
         }
     }

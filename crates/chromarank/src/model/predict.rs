@@ -2,7 +2,7 @@ use super::Model;
 use crate::input::filled;
 use crate::source::{OpenPicture, in_batches};
 use crate::{Content, Data, Error, Input, Matrix, Monitor, Prediction, Result};
-use chromarank_learn::Samples;
+use chromarank_learn::{Classifier, Samples};
 
 impl Model {
     /// One prediction for each sample, or the errors of all that failed.
@@ -24,7 +24,7 @@ impl Model {
             }
             Content::Pictures(pictures) => pictures,
         };
-        let (describer, bands) = self.describer()?;
+        let (describer, (_, bands)) = (self.describer()?, self.expected()?);
         monitor.begin("predicting", pictures.len());
         let features =
             move |_, open: &OpenPicture| describer.convert(open, monitor)?.features(open.bounds());
@@ -35,8 +35,8 @@ impl Model {
     /// Classifies the rows that are `Ok` together, which is much faster than one by one.
     pub(crate) fn classify(&self, batch: Vec<Result<Vec<f64>>>) -> Vec<Result<Prediction>> {
         let rows = Samples::from_rows(batch.iter().flatten());
-        let mut predictions =
-            rows.and_then(|rows| self.classifier.predict(&rows)).map(Vec::into_iter);
+        let predict = |classifier: &dyn Classifier| Ok(classifier.predict(&rows?)?);
+        let mut predictions = self.classifier().and_then(predict).map(Vec::into_iter);
         let mut next = || match &mut predictions {
             Ok(predictions) => Ok(predictions.next().expect("one for each row")),
             Err(error) => Err(Error::invalid(error)),
@@ -50,6 +50,6 @@ impl Model {
                 "the model was trained on images, not on a table; give it the images themselves",
             ));
         };
-        Ok(self.classifier.predict(&filled(table, columns, medians.as_deref())?)?)
+        Ok(self.classifier()?.predict(&filled(table, columns, medians.as_deref())?)?)
     }
 }

@@ -1,12 +1,20 @@
 use super::Model;
 use crate::pipeline::{Fitted, Pipeline};
+use crate::segment::Annotated;
 use crate::spec::Spec;
 use crate::{Data, Input, Monitor, Options, Result};
 use chromarank_texture::Settings;
 
 /// Trains a model on every sample. With one class, it learns only what is `unknown`.
+///
+/// Pictures with label masks give a pixel model, unless the options have a window.
 pub fn train(data: &Data, options: &Options, monitor: &dyn Monitor) -> Result<Model> {
     let spec = Spec::new(data, options, &[], &[])?;
+    if options.learns_pixels(data) {
+        let annotated = Annotated::new(data, data.count(), options, false, monitor)?;
+        let model = annotated.train(&Vec::from_iter(0..data.count()), monitor)?;
+        return Ok(Model { account: Some(annotated.account()), ..model });
+    }
     let mut pipeline = Pipeline::new(data, options, monitor)?;
     let (fitted, mut rows) = pipeline.fit_rows(data.count(), &spec.descriptors, monitor)?;
     let (rows, descriptor) = (rows.remove(0), options.texture.descriptor.resolved());

@@ -1,7 +1,6 @@
-use crate::describe::Converted;
-use crate::source::{Colour, Expected};
+use crate::source::{Colour, Expected, OpenPicture};
 use crate::{Picture, Result};
-use chromarank_colour::Depth;
+use chromarank_colour::{Depth, Image, Range};
 use chromarank_duplicates::Fingerprint;
 
 /// What is learned about a picture while it is open to be described.
@@ -14,35 +13,43 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    /// Call it once the picture is described, which finds any fill.
-    pub(super) fn of(converted: &[Converted]) -> Result<Self> {
-        let picture = converted[0].picture;
+    pub(crate) fn of(picture: &OpenPicture) -> Result<Self> {
         let (layout, colour) = (picture.layout(), picture.colour_in(picture.bounds())?);
-        let mut notes: Vec<_> = picture.notes.iter().map(ToString::to_string).collect();
-        if let Some(&fill) = converted.iter().find_map(|converted| converted.fill.get()) {
-            let fill =
-                if fill.abs() < 1e10 { format!("{}", fill as f32) } else { format!("{fill:.3e}") };
-            let fate = if layout.0 == Depth::U16 {
-                "or saturation, and count as white"
-            } else {
-                "and left out"
-            };
-            notes.push(format!("pixels of {fill} were taken for fill {fate}"));
-        }
-        Ok(Self { layout, colour, notes })
+        Ok(Self { layout, colour, notes: picture.notes.iter().map(ToString::to_string).collect() })
+    }
+
+    /// With a note of the fill value, if reading the picture met one.
+    pub(crate) fn with_fill(mut self, fill: Option<&f64>) -> Self {
+        let Some(&fill) = fill else { return self };
+        let fill =
+            if fill.abs() < 1e10 { format!("{}", fill as f32) } else { format!("{fill:.3e}") };
+        let fate = match self.layout.0 {
+            Depth::U16 => "or saturation, and count as white",
+            _ => "and left out",
+        };
+        self.notes.push(format!("pixels of {fill} were taken for fill {fate}"));
+        self
     }
 }
 
-/// That of the whole picture, since a small mask leaves too little to know a copy by.
-pub(super) fn fingerprint(picture: &Picture, converted: &Converted) -> Result<Fingerprint> {
+/// That of the whole picture, since a small mask leaves too little to know a copy by. Fill lies far
+/// outside `range`.
+pub(crate) fn fingerprint(
+    picture: &Picture,
+    open: &OpenPicture,
+    range: Option<Range>,
+) -> Result<Fingerprint> {
+    fn without_fill(image: Image<'_>, range: Option<Range>) -> Image<'_> {
+        range.into_iter().fold(image, |image, range| image.without_fill(range).0)
+    }
     let unmasked = picture.unmasked();
     let reopened =
         unmasked.as_ref().map(|picture| picture.open(Expected::default())).transpose()?;
-    let open = reopened.as_ref().unwrap_or(converted.picture);
+    let open = reopened.as_ref().unwrap_or(open);
     match open.whole() {
-        Some(image) => Ok(Fingerprint::of(&converted.without_fill(image.view()))),
+        Some(image) => Ok(Fingerprint::of(&without_fill(image.view(), range))),
         None => {
-            let read = |part| Ok(converted.without_fill(open.read(part)?));
+            let read = |part| Ok(without_fill(open.read(part)?, range));
             Fingerprint::of_parts(open.bounds(), open.part_size(), read)
         }
     }

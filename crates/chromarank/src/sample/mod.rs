@@ -5,7 +5,7 @@ mod pictures;
 mod rows;
 mod windows;
 
-pub(crate) use look::Look;
+pub(crate) use look::{Look, fingerprint};
 pub(crate) use pictures::picture_rows;
 pub(crate) use rows::{Rows, table_rows};
 pub(crate) use windows::is_covered;

@@ -42,9 +42,10 @@ pub(crate) fn picture_rows(
         let converted = describers.iter().map(|describer| describer.convert(open, monitor));
         let converted = converted.collect::<Result<Vec<_>>>()?;
         let described = describe(&converted, annotations, sample, pictures.len(), options)?;
-        let look = looks.then(|| Look::of(&converted)).transpose()?;
+        let fill = converted.iter().find_map(|converted| converted.fill.get());
+        let look = looks.then(|| Look::of(open)).transpose()?.map(|look| look.with_fill(fill));
         let print = (looks && pictures.len() > 1 && !options.split_copies)
-            .then(|| fingerprint(&pictures[sample], &converted[0]))
+            .then(|| fingerprint(&pictures[sample], open, converted[0].fill_range))
             .transpose()?;
         Ok((described, look, print))
     };

@@ -17,7 +17,7 @@ pub use data::{Content, Data, Matrix};
 pub(crate) use labels::{Annotations, UNLABELLED};
 pub use labels::{Meaning, Role};
 pub(crate) use open::OpenPicture;
-pub(crate) use picture::Expected;
 pub use picture::Picture;
+pub(crate) use picture::{Expected, picked};
 pub use reader::Reader;
 pub(crate) use specks::Colour;

@@ -157,6 +157,21 @@ impl<'a> Picture<'a> {
         }
     }
 
+    /// Itself, without a copy of any pixels.
+    pub(crate) fn borrowed(&self) -> Picture<'_> {
+        let source = match &self.source {
+            Source::Memory(image) => Source::Memory(image.view()),
+            Source::File(path) => Source::File(path.clone()),
+        };
+        let labels = self.labels.as_ref().map(|labels| match labels {
+            LabelSource::Memory(image) => LabelSource::Memory(image.view()),
+            LabelSource::File(path) => LabelSource::File(path.clone()),
+        });
+        let (mask, regions) = (self.mask.clone(), self.regions.clone());
+        let plain = Picture::of(self.name.clone(), source, self.options.clone());
+        Picture { labels, mask, regions, flags: self.flags, range: self.range, ..plain }
+    }
+
     pub(crate) fn has_regions(&self) -> bool {
         self.regions.is_some()
     }
@@ -215,7 +230,7 @@ impl<'a> Picture<'a> {
 }
 
 /// Those bands of an image, counted from 1, or all if none are given.
-fn picked<'a>(image: &'a Image, bands: &[usize]) -> Result<Image<'a>> {
+pub(crate) fn picked<'a>(image: &'a Image, bands: &[usize]) -> Result<Image<'a>> {
     let all = image.bands();
     if bands.is_empty() {
         return Ok(image.view());

@@ -48,6 +48,14 @@ impl<'a> Spec<'a> {
         if options.unlabelled != Unlabelled::Auto && !data.is_annotated() {
             Err(Misuse::UnlabelledWithoutMasks)?;
         }
+        let is_usual = |one: &Settings| one.descriptor.resolved() == Descriptor::Default.resolved();
+        let has_method = !descriptors.iter().all(is_usual)
+            || classifiers != [ClassifierKind::default()]
+            || options.kernel.is_some()
+            || options.scale.is_some();
+        if has_method && options.learns_pixels(data) {
+            Err(Misuse::MethodForPixels)?;
+        }
         if options.kernel.is_some() && !classifiers.iter().any(|kind| kind.takes_a_kernel()) {
             Err(Misuse::NeedlessKernel)?;
         }

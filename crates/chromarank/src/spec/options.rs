@@ -1,4 +1,5 @@
 use super::{ClassifierKind, Unlabelled};
+use crate::Data;
 use chromarank_learn::{KernelKind, Scaling};
 use chromarank_texture::Settings;
 use serde::{Deserialize, Serialize};
@@ -43,7 +44,7 @@ pub struct Options {
     pub scale: Option<Scaling>,
     /// The light that the model will meet.
     pub lighting: Lighting,
-    /// Learn from square windows of this side instead of whole images, as maps need.
+    /// Learn from square windows of this side instead of whole images or single pixels.
     pub window: Option<usize>,
     /// The value of the label masks that is no class.
     pub unlabelled: Unlabelled,
@@ -53,4 +54,11 @@ pub struct Options {
     pub split_copies: bool,
     /// The seed of every random choice.
     pub seed: u64,
+}
+
+impl Options {
+    /// Whether training on that data gives a pixel model.
+    pub(crate) fn learns_pixels(&self, data: &Data) -> bool {
+        data.is_annotated() && self.window.is_none()
+    }
 }

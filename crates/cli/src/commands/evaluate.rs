@@ -1,11 +1,11 @@
 use crate::args::{DESCRIPTOR_HELP, LearnArgs, one_of, usage};
 use crate::outputs::{OutputArgs, inputs, refuse_extensions};
 use crate::terminal::{note, print};
-use crate::{Bars, account, held_out, report, summary};
-use anyhow::Result;
-use chromarank::eval::ProtocolKind;
+use crate::{Bars, account, held_out, map_report, report, summary};
+use anyhow::{Result, anyhow};
+use chromarank::eval::{Protocol, ProtocolKind};
 use chromarank::texture::Descriptor;
-use chromarank::{ClassifierKind, OutputKind, Plan};
+use chromarank::{Account, ClassifierKind, Data, OutputKind, Plan};
 use std::path::PathBuf;
 
 /// Cross-validate descriptors and classifiers, all on the same splits
@@ -15,9 +15,10 @@ use std::path::PathBuf;
   chromarank evaluate photos/ more/ --predictions answers.csv
   chromarank evaluate leaves/ --groups '(leaf\d+)'
   chromarank evaluate photos/ --descriptor lbp,pots-rgb --classifier nearest --protocol half
-  chromarank evaluate genes.csv --classifier conic,svm --repeats 4 --json")]
+  chromarank evaluate genes.csv --classifier conic,svm --repeats 4 --json
+  chromarank evaluate micrographs/ --labels masks/ --report report.html")]
 pub(crate) struct Evaluate {
-    /// Folders with one sub-folder a class and manifests (path,label); or tables
+    /// Folders with one sub-folder a class and manifests (path,label); or tables; or with --labels, images and folders of them
     #[arg(required = true)]
     data: Vec<PathBuf>,
     #[arg(long, value_delimiter = ',', value_name = "NAME,..", help = DESCRIPTOR_HELP, value_parser = crate::args::descriptor(), hide_possible_values = true, ignore_case = true)]
@@ -37,10 +38,16 @@ pub(crate) struct Evaluate {
     /// Train on all of DATA and test on this instead
     #[arg(long, value_name = "DATA", conflicts_with_all = ["protocol", "repeats", "folds", "label_sheet"])]
     test: Option<PathBuf>,
+    /// The label masks of the images, as for `train`. Whole images are held out and mapped
+    #[arg(long, value_name = "FILE|DIR")]
+    labels: Option<PathBuf>,
+    /// The label masks of the --test images
+    #[arg(long, value_name = "FILE|DIR", requires = "test")]
+    test_labels: Option<PathBuf>,
     /// Print every figure as JSON
     #[arg(long)]
     json: bool,
-    /// Also write a page with the comparison, the confusion matrix and the worst mistakes
+    /// Also write a page with the comparison, the confusion matrix and the worst mistakes, or with the maps
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     /// Also write every sample's held-out answer, the likeliest wrong labels first
@@ -60,12 +67,7 @@ impl Evaluate {
         let others = ["npy", "xlsx", "tsv", "json", "html", "model"];
         refuse_extensions(self.predictions.as_deref(), &others, "CSV")?;
         let options = self.learn.options(Descriptor::default(), seed);
-        let reader = self.learn.reader();
-        let mut data = reader.sources(&self.data)?;
-        if let Some(test) = &self.test {
-            let test = reader.for_testing(&data, Some(test)).labelled(test)?;
-            (data, protocol) = data.with_test_set(test)?;
-        }
+        let data = self.read(&mut protocol)?;
         let named = self.data.iter().chain(&self.test).chain(&self.learn.table.label_sheet);
         let create = |kind, path: &Option<PathBuf>| {
             let inputs = inputs(named.clone(), data.pictures());
@@ -84,20 +86,55 @@ impl Evaluate {
 
         let plan =
             Plan { options, descriptors: self.descriptor, classifiers: self.classifier, protocol };
+        let sources: Vec<_> = self.data.iter().map(|path| path.to_string_lossy()).collect();
+        if data.is_annotated() {
+            let result = chromarank::evaluate_maps(&data, &plan, &Bars::default())?;
+            tell(&result.account, result.results[0].leaks);
+            page.map(|page| map_report::write(page, &sources.join(", "), &result)).transpose()?;
+            return print(if self.json {
+                serde_json::to_string(&result)? + "\n"
+            } else {
+                map_report::text(&result)
+            });
+        }
         let result = chromarank::evaluate(&data, &plan, &Bars::default())?;
-        note(account::text(&result.account));
-        if let leaks @ 1.. = result.results[result.best].leaks {
-            note(format!(
-                "warning: {leaks} test samples are near copies of training samples or share their group, so the scores are too high"
-            ));
-        }
-        if let Some(page) = page {
-            let sources: Vec<_> = self.data.iter().map(|path| path.to_string_lossy()).collect();
-            report::write(page, &sources.join(", "), &data, &result)?;
-        }
-        if let Some(answers) = answers {
-            held_out::write(answers, &data, &result.predictions)?;
-        }
+        tell(&result.account, result.results[result.best].leaks);
+        page.map(|page| report::write(page, &sources.join(", "), &data, &result)).transpose()?;
+        answers.map(|answers| held_out::write(answers, &data, &result.predictions)).transpose()?;
         print(if self.json { serde_json::to_string(&result)? + "\n" } else { summary::of(&result) })
+    }
+
+    /// The data, followed by any test set, for which it sets the protocol.
+    fn read(&self, protocol: &mut Protocol) -> Result<Data<'static>> {
+        let reader = self.learn.reader();
+        let mut data = match &self.labels {
+            Some(masks) => reader.annotated(&self.data, Some(masks))?,
+            None => reader.sources(&self.data)?,
+        };
+        if data.is_annotated() && self.predictions.is_some() {
+            return Err(usage("--predictions lists whole samples; for maps, use --report"));
+        }
+        if let Some(path) = &self.test {
+            let reader = reader.for_testing(&data, Some(path));
+            let test = match (data.is_annotated(), &self.test_labels) {
+                (false, None) => reader.labelled(path)?,
+                (false, Some(_)) => return Err(usage("--test-labels needs --labels too")),
+                (true, Some(masks)) => reader.annotated(&[path], Some(masks))?,
+                (true, None) => reader.annotated(&[path], None).map_err(|error| {
+                    anyhow!("{error}\n  hint: give the test set's label masks with --test-labels")
+                })?,
+            };
+            (data, *protocol) = data.with_test_set(test)?;
+        }
+        Ok(data)
+    }
+}
+
+fn tell(account: &Account, leaks: usize) {
+    note(account::text(account));
+    if leaks > 0 {
+        note(format!(
+            "warning: {leaks} test samples are near copies of training samples or share their group, so the scores are too high"
+        ));
     }
 }

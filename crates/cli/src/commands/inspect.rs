@@ -1,7 +1,7 @@
 use crate::summary::percent;
 use crate::terminal::{aligned, inert, print};
 use anyhow::Result;
-use chromarank::{Input, Model};
+use chromarank::{Format, Input, Model};
 use std::path::PathBuf;
 
 /// Show what a model takes, its classes, and what matters most to it
@@ -26,13 +26,15 @@ impl Inspect {
             Input::Table { columns, .. } => {
                 format!("input: a table of {} columns\n", columns.len())
             }
+            Input::Pixels { format, .. } => format!(
+                "input: {}; each pixel gets a class from {} features\n",
+                images(format),
+                overview.features
+            ),
             Input::Images { texture, format, lighting, window, .. } => format!(
-                "input: {} images of {} band(s), from {} to {}, about {window} pixels wide, {lighting} lighting\n\
+                "input: {}, about {window} pixels wide, {lighting} lighting\n\
                  descriptor: {}, {} features\n",
-                format.depth,
-                format.bands,
-                format.range.low(),
-                format.range.high(),
+                images(format),
                 texture.descriptor,
                 overview.features,
             ),
@@ -56,4 +58,8 @@ impl Inspect {
         }
         print(text)
     }
+}
+
+fn images(Format { depth, bands, range, .. }: &Format) -> String {
+    format!("{depth} images of {bands} band(s), from {} to {}", range.low(), range.high())
 }

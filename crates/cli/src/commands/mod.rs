@@ -9,7 +9,7 @@ pub(crate) mod predict;
 pub(crate) mod train;
 
 use anyhow::{Result, anyhow};
-use chromarank::Model;
+use chromarank::{Input, Model};
 use std::path::Path;
 
 fn load(path: &Path) -> Result<Model> {
@@ -19,8 +19,11 @@ fn load(path: &Path) -> Result<Model> {
 
 /// Why so much may be unknown, and what to do about it.
 fn unlike(model: &Model) -> String {
-    let causes = model.window().map_or("Another batch, unit or normalisation".into(), |side| {
-        format!("A size far from {side} pixels, or a large change of light or magnification, or another sample of the material,")
-    });
+    let change = "a large change of light or magnification, or another sample of the material,";
+    let causes = match model.input() {
+        Input::Table { .. } => "Another batch, unit or normalisation".into(),
+        Input::Images { window, .. } => format!("A size far from {window} pixels, or {change}"),
+        Input::Pixels { .. } => format!("A class that was not labelled, {change}"),
+    };
     format!("unlike the training data. {causes} can cause that; add such samples to it")
 }

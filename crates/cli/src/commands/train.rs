@@ -4,7 +4,7 @@ use crate::terminal::note;
 use crate::{Bars, account};
 use anyhow::Result;
 use chromarank::texture::Descriptor;
-use chromarank::{ClassifierKind, Options, OutputKind};
+use chromarank::{ClassifierKind, Input, Options, OutputKind};
 use std::path::PathBuf;
 
 /// With fewer samples in a class, its usual spread cannot be estimated.
@@ -18,7 +18,8 @@ Examples:
   chromarank train photos/ -o stone.model --lighting varied
   chromarank train photos/ more/ extra.csv -o stone.model
   chromarank train genes.csv -o genes.model
-  chromarank train scene.tif --labels painted.png --window 64 -o land.model")]
+  chromarank train micrographs/ --labels strokes/ -o alloy.model
+  chromarank train scene.tif --labels fields.geojson -o land.model")]
 pub(crate) struct Train {
     /// Folders with one sub-folder a class and manifests (path,label); or tables; or with --labels, images and folders of them
     #[arg(required = true)]
@@ -61,11 +62,16 @@ impl Train {
         model.write(output)?;
         model.account().map(account::text).into_iter().for_each(note);
         let (samples, path) = (model.samples().iter().sum::<usize>(), self.output.display());
+        let unit = if matches!(model.input(), Input::Pixels { .. }) {
+            "labelled pixels"
+        } else {
+            "samples"
+        };
         note(match model.classes() {
             [only] => format!(
                 "wrote {path}: {samples} samples of `{only}`; it flags what differs as unknown"
             ),
-            classes => format!("wrote {path}: {samples} samples of {} classes", classes.len()),
+            classes => format!("wrote {path}: {samples} {unit} of {} classes", classes.len()),
         });
         let mut classes = model.classes().iter().zip(model.samples());
         if let Some((class, samples)) = classes.find(|(_, samples)| **samples < FEW) {

@@ -124,7 +124,12 @@ impl Stored {
     }
 
     /// Removes a matrix of this size that [`put_matrix`](Self::put_matrix) added.
-    pub fn take_matrix<T: Element>(&mut self, name: &str, rows: usize, columns: usize) -> Result<DMatrix<T>> {
+    pub fn take_matrix<T: Element>(
+        &mut self,
+        name: &str,
+        rows: usize,
+        columns: usize,
+    ) -> Result<DMatrix<T>> {
         Ok(DMatrix::from_vec(rows, columns, self.take(name, &[columns, rows])?))
     }
 

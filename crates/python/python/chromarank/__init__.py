@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ._features import codes, feature_names, features, local_binary_pattern
-from ._model import HeldOut, Model, Predictions, evaluate, load, train
+from ._model import HeldOut, MapClass, Model, Predictions, evaluate, load, train
 from ._native import VERSION
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ __version__ = VERSION
 __all__ = [
     "ConicClassifier",
     "HeldOut",
+    "MapClass",
     "Model",
     "Predictions",
     "TextureFeatures",

@@ -21,6 +21,9 @@ class Item(NamedTuple):
     path: str | None
     mask: NDArray[np.bool_] | None
     mask_path: str | None
+    labels: NDArray[Any] | None = None
+    labelled: NDArray[np.bool_] | None = None
+    label_path: str | None = None
 
 
 class Samples(NamedTuple):
@@ -29,6 +32,7 @@ class Samples(NamedTuple):
     path: str | None = None
     sources: Sequence[str] = ()
     mask_path: str | None = None
+    label_path: str | None = None
     table: NDArray[np.float64] | None = None
     frame: Any = None
     rows: list[str] | None = None

@@ -6,12 +6,12 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, overload
+from typing import Any, Literal, NamedTuple, TypedDict, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _inputs, _jobs, _native, _tables
+from . import _inputs, _jobs, _labels, _native, _tables
 from ._inputs import Image, Images, Path, Samples
 from ._keywords import Range, keywords, names
 
@@ -67,6 +67,15 @@ class HeldOut(TypedDict):
     """The x, y, width and height of a window."""
 
 
+class MapClass(NamedTuple):
+    """How a class appears in a map."""
+
+    name: str
+    value: int
+    """Its number among the labels."""
+    colour: tuple[int, int, int]
+
+
 class Model:
     """A trained model, from `train` or `load`. It can be pickled."""
 
@@ -78,8 +87,13 @@ class Model:
 
     @property
     def classes(self) -> list[str]:
-        """The names of the classes, sorted as text."""
+        """The names of the classes, sorted as text, or for a pixel model in order of value."""
         return self._native.classes()
+
+    @property
+    def legend(self) -> list[MapClass]:
+        """The name, value and colour that each class has in a map."""
+        return [MapClass(*entry) for entry in self._native.legend()]
 
     @property
     def account(self) -> dict[str, Any] | None:
@@ -142,7 +156,8 @@ class Model:
         stride: int | None = None,
         *,
         confidence: Literal[False] = False,
-        novelty_limit: float = 1,
+        novelty: Literal[False] = False,
+        novelty_limit: float | None = None,
         mask: Image | None = None,
         range: Range | None = None,
         threads: int | None = None,
@@ -153,36 +168,42 @@ class Model:
         image: Image,
         stride: int | None = None,
         *,
-        confidence: Literal[True],
-        novelty_limit: float = 1,
+        confidence: bool = False,
+        novelty: bool = False,
+        novelty_limit: float | None = None,
         mask: Image | None = None,
         range: Range | None = None,
         threads: int | None = None,
-    ) -> tuple[NDArray[np.uint16], NDArray[np.float32]]: ...
+    ) -> tuple[NDArray[Any], ...]: ...
     def map(
         self,
         image: Image,
         stride: int | None = None,
         *,
         confidence: bool = False,
-        novelty_limit: float = 1,
+        novelty: bool = False,
+        novelty_limit: float | None = None,
         mask: Image | None = None,
         range: Range | None = None,
         threads: int | None = None,
     ) -> object:
-        """Classify every window of a large image, ``stride`` apart (half a window by default).
+        """Classify every place of an image of any size, and return a label for each pixel.
 
-        Returns a label for each pixel: 0 for unknown or no-data, else 1 + the index in `classes`.
-        With ``confidence``, also returns each pixel's confidence. A window is unknown past
-        ``novelty_limit``; ``math.inf`` gives every window its best class.
+        A pixel model gives each pixel the value that its class had in the label masks. No-data
+        gets the highest value up to 255 that no class has, or up to 65535 if values are that large.
+
+        Any other model classifies windows, ``stride`` apart (half a window by default). Its
+        labels are 0 for unknown or no-data, else 1 + the index in `classes`.
+
+        With ``confidence`` or ``novelty``, it returns the labels and then those layers. A place is
+        unknown past ``novelty_limit``, which is 1 for windows and infinite for pixels by default.
         """
         _inputs.refuse_channels_first(getattr(image, "shape", ()))
         masks = None if mask is None else [mask]
         samples = _inputs.images([image], masks, keywords(range=range), self._native.depth())
-        layers = _jobs.run(
-            threads, lambda job: self._native.map(job, samples, stride, novelty_limit, confidence)
-        )
-        return layers if confidence else layers[0]
+        how = stride, novelty_limit, (confidence, novelty)
+        labels, layers = _jobs.run(threads, lambda job: self._native.map(job, samples, *how))
+        return (labels, *layers) if layers else labels
 
 
 def load(path: Path) -> Model:
@@ -191,11 +212,14 @@ def load(path: Path) -> Model:
 
 
 def _labelled(
-    data: Any, labels: Values | None, groups: Values | str | None, mask: Any, **options: Any
+    data: Any, labels: Any, groups: Values | str | None, mask: Any, **options: Any
 ) -> Samples:
-    if isinstance(labels, str):
+    has_masks = _labels.are_masks(labels, data)
+    if isinstance(labels, str) and not has_masks:
         labels, options["label_column"] = None, labels
-    if labels is None and _inputs.are_sources(data):
+    if has_masks:
+        samples, labels = _labels.annotated(data, labels, mask), None
+    elif labels is None and _inputs.are_sources(data):
         samples = _inputs.sources(data, mask)
     else:
         samples = _tables.table(data) if _tables.is_table(data) else _inputs.images(data, mask)
@@ -221,7 +245,7 @@ def _labelled(
 
 def train(
     data: Images,
-    labels: Values | None = None,
+    labels: Values | Images | None = None,
     *,
     groups: Values | str | None = None,
     descriptor: str = "default",
@@ -245,13 +269,18 @@ def train(
     they would in a file: ``label`` is the class, and identifiers such as ``SubjectID`` are no
     features and keep their rows together. `Model.account` says what was read.
 
+    ``labels`` may also be label masks: an array or a file for one image, a batch for a batch, or a
+    folder for a folder. Without ``window``, they give a pixel model, for `Model.map`. A mask holds
+    numbers or colours, and may be only a few strokes.
+
     ``groups`` has a value for each sample. As text, it is a data frame's column, or a pattern whose
     first capture in each path is its group.
 
     ``options`` are ``radii``, ``invariance``, ``points``, ``threshold`` and ``range``, as for
-    `features`; ``split_copies``; and for a table ``label_column``, ``group_column``, ``id_column``,
-    ``feature_columns``, ``ignore_columns``, ``label_sheet``, ``samples_in_columns`` and ``sheet``.
-    They and the other keywords mean what they do for ``chromarank train``.
+    `features`; ``split_copies``; ``unlabelled``; and for a table ``label_column``,
+    ``group_column``, ``id_column``, ``feature_columns``, ``ignore_columns``, ``label_sheet``,
+    ``samples_in_columns`` and ``sheet``. They and the other keywords mean what they do for
+    ``chromarank train``.
     """
     options |= dict(descriptor=descriptor, classifier=classifier, lighting=lighting, window=window)
     options |= dict(kernel=kernel, scale=scale, impute=impute, bands=bands, page=page, seed=seed)
@@ -261,7 +290,7 @@ def train(
 
 def evaluate(
     data: Images,
-    labels: Values | None = None,
+    labels: Values | Images | None = None,
     *,
     groups: Values | str | None = None,
     descriptor: str | Sequence[str] | None = None,
@@ -270,7 +299,7 @@ def evaluate(
     folds: int | None = None,
     repeats: int | None = None,
     test: Images | None = None,
-    test_labels: Values | None = None,
+    test_labels: Values | Images | None = None,
     test_groups: Values | None = None,
     test_mask: Images | None = None,
     lighting: str = "fixed",
@@ -293,6 +322,9 @@ def evaluate(
 
     The result also has ``"predictions"``: a `HeldOut` for each tested sample, from the best
     method, with the likeliest wrong labels first. The list is ready for ``pandas.DataFrame``.
+
+    With label masks, whole images are held out and mapped. The result then has ``iou`` by class and
+    ``mean_iou``, and ``"images"`` in place of the predictions.
     """
     options |= dict(lighting=lighting, window=window, kernel=kernel, scale=scale, impute=impute)
     options |= dict(bands=bands, page=page, seed=seed)
@@ -319,4 +351,4 @@ def evaluate(
         repeats=repeats,
     )
     report, answers = _jobs.run(threads, lambda job: _native.evaluate(job, samples, fixed, plan))
-    return dict(json.loads(report), predictions=answers)
+    return dict(json.loads(report), **({} if answers is None else {"predictions": answers}))

@@ -89,18 +89,22 @@ def map(
     image: Any,
     stride: int | None = None,
     *,
-    novelty_limit: float = 1,
+    confidence: bool = False,
+    novelty: bool = False,
+    novelty_limit: float | None = None,
     mask: Any = None,
     range: Range | None = None,
     threads: int | None = 1,
-) -> da.Array:
-    """`Model.map` of one huge Dask or Zarr array: a lazy array of labels."""
+) -> Any:
+    """`Model.map` of one huge Dask or Zarr array: lazy labels, and any other layers after them."""
     array, keep = _lazy(image, mask)
-    stride, margin, is_clear = model._native.chunking(stride, _inputs.DEPTHS.index(array.dtype))
+    step, margin, is_clear = model._native.chunking(stride, _inputs.DEPTHS.index(array.dtype))
     if range is None and not is_clear:
         raise ValueError(f"the model was not trained on {array.dtype}; give a range")
-    array, keep = _aligned(array, keep, stride, margin)
-    labels: da.Array = da.map_overlap(
+    array, keep = _aligned(array, keep, step, margin)
+    wanted = {"confidence": confidence, "novelty": novelty}
+    layers = np.dtype([("labels", "u2"), *((name, "f4") for name in wanted if wanted[name])])
+    result = da.map_overlap(
         _map,
         array,
         keep[:, :, None],
@@ -109,14 +113,17 @@ def map(
         allow_rechunk=False,
         align_arrays=False,
         drop_axis=2,
-        meta=np.empty((0, 0), np.uint16),
+        meta=np.empty((0, 0), layers),
         model=delayed(model, traverse=False),
         stride=stride,
         novelty_limit=novelty_limit,
         range=range,
         threads=threads,
+        layers=layers,
+        **wanted,
     )
-    return labels
+    labels, *others = (result[name] for name in layers.names or ())
+    return (labels, *others) if others else labels
 
 
 def _lazy(image: Any, mask: Any) -> tuple[da.Array, da.Array]:
@@ -212,8 +219,10 @@ def _finish(how: Any, total: NDArray[np.uint64], counts: bool) -> NDArray[Any]:
     return total if counts else finished
 
 
-def _map(chunk: NDArray[Any], keep: NDArray[Any], model: Model, **options: Any) -> Any:
-    return model.map(chunk, mask=keep[:, :, 0], **options)
+def _map(chunk: NDArray[Any], keep: NDArray[Any], model: Model, layers: Any, **options: Any) -> Any:
+    """All the layers in one array of records, since a chunk has one result."""
+    planes = model.map(chunk, mask=keep[:, :, 0], **options)
+    return np.asarray(np.rec.fromarrays(planes if len(layers) > 1 else [planes], dtype=layers))
 
 
 def _of_files(

@@ -1,7 +1,7 @@
 //! Fits the network by Loshchilov and Hutter's AdamW.
 
-use super::Examples;
 use super::inputs::Inputs;
+use super::{Examples, Training};
 use crate::knob;
 use crate::network::{Network, UNITS};
 use chromarank_learn::maths::{product_transposed, transposed_product};
@@ -22,6 +22,9 @@ pub(crate) const SMOOTHING: f32 = 0.15;
 /// A rarer class is shown as often as one of this share, or it would never be learned.
 const LEAST_SHARE: f32 = 0.05;
 
+/// The bias of a class that has no examples.
+const NEVER: f32 = -1e9;
+
 /// The network for plain features.
 ///
 /// How much of a class is painted says little of how common it is. So the classes start out equally
@@ -31,33 +34,48 @@ pub(super) fn fit(
     labelled: &Examples,
     by_class: &[Vec<usize>],
     any: &Examples,
-    seed: u64,
+    training: Training,
 ) -> Network {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let inputs = Inputs::new(layout, labelled, &mut rng);
+    let mut rng = ChaCha8Rng::seed_from_u64(training.seed);
+    let inputs = Inputs::new(layout, labelled, training.has_varied_light, &mut rng);
     let mut random = |rows, columns: usize| {
-        DMatrix::from_fn(rows, columns, |_, _| rng.random_range(-1.0..1.0) / (columns as f32).sqrt())
+        DMatrix::from_fn(rows, columns, |_, _| {
+            rng.random_range(-1.0..1.0) / (columns as f32).sqrt()
+        })
     };
     let mut network =
         Network { hidden: random(UNITS, inputs.len()), output: random(by_class.len(), UNITS + 1) };
-    let plain = |network: &Network| Network { hidden: inputs.fold(&network.hidden), ..network.clone() };
+    let plain =
+        |network: &Network| Network { hidden: inputs.fold(&network.hidden), ..network.clone() };
     let mut moments = [&network.hidden, &network.output].map(Moments::like);
-    let mut prior = WeightedIndex::new(vec![1.0; by_class.len()]).expect("there are classes");
-    let (steps, size) = (knob("STEPS", STEPS as f32) as usize, knob("BATCH", BATCH as f32) as usize);
+    let prior_of = |shares: Vec<f32>| {
+        let weights = shares
+            .iter()
+            .zip(by_class)
+            .map(|(&share, members)| if members.is_empty() { 0.0 } else { share });
+        WeightedIndex::new(weights).expect("some class has examples")
+    };
+    let mut prior = prior_of(vec![1.0; by_class.len()]);
+    let (steps, size) =
+        (knob("STEPS", STEPS as f32) as usize, knob("BATCH", BATCH as f32) as usize);
     let top = knob("RATE", RATE);
     let mut batch = DMatrix::zeros(inputs.len(), size);
     for step in 0..steps {
         if step == steps / 3 || step == steps * knob("AGAIN", 9.0) as usize / 6 {
-            prior = WeightedIndex::new(shares(&plain(&network), any)).expect("shares are positive");
+            prior = prior_of(shares(&plain(&network), any));
         }
         let classes: Vec<usize> = (&prior).sample_iter(&mut rng).take(size).collect();
         let member = |&class: &usize| by_class[class][rng.random_range(0..by_class[class].len())];
         let chosen: Vec<_> = classes.iter().map(member).collect();
         inputs.fill(&mut batch, &labelled.features, &chosen, &mut rng);
         let [hidden, output] = gradients(&network, &batch, &classes);
-        let rate = top * (1.0 - step as f32 / steps as f32) * WARM_UP.min(step + 1) as f32 / WARM_UP as f32;
+        let rate = top * (1.0 - step as f32 / steps as f32) * WARM_UP.min(step + 1) as f32
+            / WARM_UP as f32;
         moments[0].descend(&mut network.hidden, &hidden, step, rate);
         moments[1].descend(&mut network.output, &output, step, rate);
+    }
+    for (class, _) in by_class.iter().enumerate().filter(|(_, members)| members.is_empty()) {
+        network.output[(class, UNITS)] = NEVER;
     }
     plain(&network)
 }
@@ -66,7 +84,10 @@ fn shares(network: &Network, any: &Examples) -> Vec<f32> {
     let [_, scores] = network.forward(&any.features.clone().insert_row(any.features.nrows(), 1.0));
     let mut shares = vec![0.0; scores.nrows()];
     scores.column_iter().for_each(|scores| shares[scores.imax()] += 1.0 / any.len() as f32);
-    shares.into_iter().map(|share| share.max(knob("LEAST", LEAST_SHARE)).powf(knob("POWER", 1.0))).collect()
+    shares
+        .into_iter()
+        .map(|share| share.max(knob("LEAST", LEAST_SHARE)).powf(knob("POWER", 1.0)))
+        .collect()
 }
 
 /// Of the mean cross-entropy, for each layer.
@@ -83,7 +104,10 @@ fn gradients(network: &Network, batch: &DMatrix<f32>, classes: &[usize]) -> [DMa
     let mut blame = transposed_product(&network.output.columns(0, UNITS).into(), &errors);
     let columns = blame.as_mut_slice().chunks_exact_mut(UNITS);
     for (blame, active) in columns.zip(active.as_slice().chunks_exact(UNITS + 1)) {
-        blame.iter_mut().zip(active).for_each(|(it, &unit)| *it = if unit > 0.0 { *it } else { 0.0 });
+        blame
+            .iter_mut()
+            .zip(active)
+            .for_each(|(it, &unit)| *it = if unit > 0.0 { *it } else { 0.0 });
     }
     [product_transposed(&blame, batch), product_transposed(&errors, &active)]
 }
@@ -98,9 +122,16 @@ impl Moments {
         Self([(); 2].map(|()| vec![0.0; layer.len()]))
     }
 
-    fn descend(&mut self, layer: &mut DMatrix<f32>, gradient: &DMatrix<f32>, step: usize, rate: f32) {
+    fn descend(
+        &mut self,
+        layer: &mut DMatrix<f32>,
+        gradient: &DMatrix<f32>,
+        step: usize,
+        rate: f32,
+    ) {
         let [first, second] = Self::MEMORY;
-        let [mean_gain, square_gain] = Self::MEMORY.map(|it| 1.0 / (1.0 - it.powi(step as i32 + 1)));
+        let [mean_gain, square_gain] =
+            Self::MEMORY.map(|it| 1.0 / (1.0 - it.powi(step as i32 + 1)));
         let [means, squares] = &mut self.0;
         let weights = layer.as_mut_slice().iter_mut().zip(gradient.as_slice());
         for ((weight, slope), (mean, square)) in weights.zip(means.iter_mut().zip(squares)) {

@@ -52,8 +52,10 @@ impl Quota {
         let (own, place) = (tile.own, tile.place);
         assert!(labels.len() == own.area(), "a painting needs one label a pixel");
         let key = [self.seed, *picture as u64, place.x as u64, place.y as u64];
-        let mut rng = ChaCha8Rng::from_seed(std::array::from_fn(|i| key[i / 8].to_le_bytes()[i % 8]));
-        let mut skip = |gap: f64| (rng.random_range(0.0..1.0) * (2.0 * gap - 1.0).max(0.0)) as usize;
+        let mut rng =
+            ChaCha8Rng::from_seed(std::array::from_fn(|i| key[i / 8].to_le_bytes()[i % 8]));
+        let mut skip =
+            |gap: f64| (rng.random_range(0.0..1.0) * (2.0 * gap - 1.0).max(0.0)) as usize;
 
         let (mut labelled, mut start) = (Vec::new(), 0);
         let mut waits: Vec<_> = self.labelled.iter().map(|gap| skip(gap.midpoint(0.5))).collect();
@@ -111,21 +113,16 @@ impl Examples {
         members
     }
 
-    /// A column for each class.
-    pub(crate) fn class_means(&self) -> DMatrix<f32> {
-        let means: Vec<_> = self.means(|at| self.classes[at]).into_values().map(|it| it.1).collect();
-        DMatrix::from_columns(&means)
-    }
-
     /// The size and the mean of each group.
-    pub(super) fn means<K: Ord>(
+    pub(crate) fn means<K: Ord>(
         &self,
         group: impl Fn(usize) -> K,
     ) -> BTreeMap<K, (usize, nalgebra::DVector<f32>)> {
         let mut groups = BTreeMap::new();
         for (at, column) in self.features.column_iter().enumerate() {
-            let (count, sum) =
-                groups.entry(group(at)).or_insert_with(|| (0, nalgebra::DVector::zeros(column.len())));
+            let (count, sum) = groups
+                .entry(group(at))
+                .or_insert_with(|| (0, nalgebra::DVector::zeros(column.len())));
             *count += 1;
             *sum += column;
         }

@@ -22,9 +22,11 @@ const NOISE: f32 = 0.3;
 /// The size of the shifts, against the differences between the training pictures.
 const SHIFT: f32 = 0.8;
 /// The share of the examples that are relit, and the deviations of their exposure and their tint.
-const RELIT: f32 = 0.5;
+const RELIT: f32 = 0.25;
 const EXPOSURE: f32 = 0.3;
 const TINT: f32 = 0.1;
+/// A cue that varies much less than this is mostly rounding, and must not be blown up.
+pub(crate) const LEAST_VARIANCE: f32 = 4.0;
 /// The examples that a picture needs of a class to show how it differs.
 const ENOUGH: usize = 20;
 /// The shifts and the noise are drawn once, and used many times.
@@ -71,8 +73,14 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
-    pub(super) fn new(layout: &[(usize, CueKind)], examples: &Examples, rng: &mut ChaCha8Rng) -> Self {
-        let find = |cue| layout.iter().position(|&it| it == cue).expect("each level has each value");
+    pub(super) fn new(
+        layout: &[(usize, CueKind)],
+        examples: &Examples,
+        has_varied_light: bool,
+        rng: &mut ChaCha8Rng,
+    ) -> Self {
+        let find =
+            |cue| layout.iter().position(|&it| it == cue).expect("each level has each value");
         let (mut contrasts, mut tints, mut cues) = (Vec::new(), Vec::new(), layout.to_vec());
         for (at, &(level, kind)) in layout.iter().enumerate() {
             let CueKind::Value(channel) = kind else { continue };
@@ -103,15 +111,16 @@ impl Inputs {
             let peers = cues.iter().filter(|cue| cue.0 == level).count().max(8);
             let is_value = at < layout.len() && matches!(kind, CueKind::Value(_));
             let weight = if is_value { value_weight } else { 1.0 } * decay.powi(level as i32);
-            // A cue is a whole number, so a deviation under 1 is rounding.
-            weight * (8.0 / peers as f32 / (variances[at] + 1.0)).sqrt()
+            // The network must not heed what never varied, whatever it does later.
+            let weight = if variances[at] > 0.0 { weight } else { 0.0 };
+            weight * (8.0 / peers as f32 / (variances[at] + knob("LV", LEAST_VARIANCE))).sqrt()
         });
 
-        let class_means = examples.class_means();
+        let class_means = examples.means(|at| examples.classes[at]);
         let groups = examples.means(|at| (examples.places[at].picture, examples.classes[at]));
         let mut differences = vec![DVector::zeros(cues.len())];
         for ((_, class), (_, mean)) in groups.into_iter().filter(|(_, group)| group.0 >= ENOUGH) {
-            let difference = mean - class_means.column(class.into());
+            let difference = mean - &class_means[&class].1;
             differences.push(extended(difference.as_slice()).component_mul(&scales));
         }
         let size = knob("SHIFT", SHIFT) / (differences.len() as f32).sqrt();
@@ -120,7 +129,11 @@ impl Inputs {
         let level = knob("NOISE", NOISE);
         let noise = (0..NOISES + cues.len()).map(|_| level * deviate(rng)).collect();
         let slopes = layout.iter().map(|cue| exposure_slope(cue.1)).collect();
-        let relit = [knob("RELIT", RELIT), knob("EXPOSURE", EXPOSURE), knob("TINT", TINT)];
+        let relit = [
+            knob("RELIT", if has_varied_light { 1.0 } else { RELIT }),
+            knob("EXPOSURE", EXPOSURE),
+            knob("TINT", TINT),
+        ];
         Self { contrasts, slopes, tints, means, scales, shifts, noise, relit }
     }
 
@@ -181,7 +194,8 @@ impl Inputs {
     /// The layer that does to plain features what `layer` does to inputs.
     pub(super) fn fold(&self, layer: &DMatrix<f32>) -> DMatrix<f32> {
         let (count, all) = (self.slopes.len(), self.means.len());
-        let scaled = DMatrix::from_fn(layer.nrows(), all, |unit, at| layer[(unit, at)] * self.scales[at]);
+        let scaled =
+            DMatrix::from_fn(layer.nrows(), all, |unit, at| layer[(unit, at)] * self.scales[at]);
         let mut folded = scaled.columns(0, count).insert_column(count, 0.0);
         for (at, &[own, wide]) in (count..).zip(&self.contrasts) {
             folded.column_mut(own).axpy(1.0, &scaled.column(at), 1.0);

@@ -7,7 +7,7 @@ mod tenacity;
 
 pub(crate) use descent::SMOOTHING;
 pub(crate) use examples::{Examples, Place};
-pub(crate) use inputs::exposure_slope;
+pub(crate) use inputs::{LEAST_VARIANCE, exposure_slope};
 
 use crate::novelty::Novelty;
 use crate::{NO_CLASS, Segmenter, Tile};
@@ -16,6 +16,17 @@ use chromarank_texture::pyramid::CueStack;
 use examples::Quota;
 use rayon::prelude::*;
 use tenacity::Deficits;
+
+/// How to train.
+#[derive(Clone, Copy, Debug)]
+pub struct Training {
+    /// The bands of every picture.
+    pub bands: usize,
+    /// Whether to expect large changes of exposure and white balance, and not only small ones.
+    pub has_varied_light: bool,
+    /// The seed of every random choice.
+    pub seed: u64,
+}
 
 /// A tile with labels.
 pub struct Painting {
@@ -64,27 +75,27 @@ impl Paintings for [Painting] {
 }
 
 impl Segmenter {
-    /// Learns from pictures of that many `bands`. It goes through the paintings twice.
+    /// Learns from two passes through the paintings. A class without pixels is never predicted.
     ///
     /// # Panics
     /// If a tile has other bands, or not one label a pixel.
     pub fn train<P: Paintings + ?Sized>(
         paintings: &P,
-        bands: usize,
-        seed: u64,
+        training: Training,
     ) -> Result<Self, P::Error> {
-        let (layout, counts) = (CueStack::layout(bands), paintings.counts());
-        let quota = Quota::new(&counts, paintings.area(), seed);
+        let (layout, counts) = (CueStack::layout(training.bands), paintings.counts());
+        let quota = Quota::new(&counts, paintings.area(), training.seed);
         let drawn = paintings.map(|painting| quota.draw(painting))?;
         let (labelled, any): (Vec<_>, Vec<_>) = drawn.into_iter().map(<(_, _)>::from).unzip();
         let [labelled, any] = [labelled, any].map(|parts| Examples::join(parts, layout.len()));
         let by_class = labelled.by_class(counts.len());
-        if by_class.len() < 2 || by_class.iter().any(Vec::is_empty) {
-            let reason = "it takes two classes or more, each with labelled pixels that are not masked";
+        if by_class.iter().filter(|members| !members.is_empty()).count() < 2 {
+            let reason =
+                "fewer than two classes have labelled pixels with data in the training images";
             return Err(Error::Training(reason.into()).into());
         }
         let (network, novelty) = rayon::join(
-            || descent::fit(&layout, &labelled, &by_class, &any, seed),
+            || descent::fit(&layout, &labelled, &by_class, &any, training),
             || Novelty::fit(&layout, &labelled, &any),
         );
         let deficits = paintings.map(|painting| Deficits::of(&network, painting))?;

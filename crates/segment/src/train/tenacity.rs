@@ -42,7 +42,9 @@ impl Deficits {
                 total
             });
             let share = crate::knob("SURVIVING", SURVIVING as f32) as f64;
-            (within.partition_point(|&count| (count as f64) < share * total as f64) as f32 / STEPS as f32).max(crate::knob("TEN", 0.0))
+            (within.partition_point(|&count| (count as f64) < share * total as f64) as f32
+                / STEPS as f32)
+                .max(crate::knob("TEN", 0.0))
         };
         (0..classes).map(of_class).collect()
     }

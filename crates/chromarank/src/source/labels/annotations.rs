@@ -60,7 +60,6 @@ impl Annotations {
     }
 
     /// Those of a test set, whose values mean what they do here. Its new classes come last.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn for_test(&self, pictures: &[Picture], monitor: &dyn Monitor) -> Result<Self> {
         let (tallies, mut blends) = survey(pictures, monitor)?;
         blends.retain(|label| !self.indices.contains_key(label));
@@ -73,7 +72,6 @@ impl Annotations {
     }
 
     /// A picture's pixels of each class, but for those that its ordinary mask leaves out.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn counts(&self, picture: usize) -> &[u64] {
         &self.counts[picture]
     }

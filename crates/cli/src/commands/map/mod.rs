@@ -107,9 +107,10 @@ impl Map {
         if report.is_mostly_unknown() {
             let causes = super::unlike(&model);
             let what = if scenes.len() == 1 { "the image is" } else { "the pixels are" };
-            note(format!(
-                "note: most of {what} {causes}, or raise --novelty-limit. A window that is mostly masked is unknown too, which a smaller --window mends"
-            ));
+            let masked = model.window().map_or("", |_| {
+                ". A window that is mostly masked is unknown too, which a smaller --window mends"
+            });
+            note(format!("note: most of {what} {causes}, or raise --novelty-limit{masked}"));
         }
         batch.end(|| report.finish())
     }

@@ -1,3 +1,5 @@
+mod segmentation;
+
 use crate::outputs::OutputArgs;
 use crate::summary::{self, percent};
 use crate::terminal::{aligned, print};
@@ -13,13 +15,15 @@ use strum::VariantArray;
 
 const SIDE: usize = 64;
 const PER_CLASS: u64 = 20;
+/// Those of the scene and the mosaics.
+const MAPPED: [Material; 4] = [Material::Granite, Material::Wood, Material::Leaf, Material::Linen];
 const MARK: &str = "demo";
 
-/// Try everything on synthetic textures: evaluate, train, predict and write a report
+/// Try everything on synthetic textures: evaluate, train, predict, segment and write reports
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  chromarank demo -o demo")]
 pub(crate) struct Demo {
-    /// The folder for its images, model and report
+    /// The folder for its images, models and reports
     #[arg(short, long, value_name = "DIR", default_value = "chromarank-demo")]
     output: PathBuf,
     #[command(flatten)]
@@ -87,10 +91,16 @@ impl Demo {
             .iter()
             .map(|(name, image)| save(&folder.join("new").join(format!("{name}.png")), image));
         print(answers(&Model::load(&model_file)?, &Data::from(new.collect::<Result<Vec<_>>>()?))?)?;
+        self.segment(&options)?;
+        let path = |name: &str| folder.join(name).display().to_string();
         print(format!(
-            "\nOpen {} in a browser, or go on with\n  chromarank inspect {model}\n  chromarank predict {model} {}\n",
+            "\nOpen {} and {} in a browser, or go on with\n  chromarank inspect {model}\n  chromarank predict {model} {}\n  chromarank map {} {} -o {}\n",
             page.display(),
-            folder.join("new").display(),
+            path("maps.html"),
+            path("new"),
+            path("pixels.model"),
+            path("scene.png"),
+            path("overlay.png"),
             model = model_file.display(),
         ))
     }
@@ -122,8 +132,7 @@ fn chequered() -> Result<Image<'static>> {
 /// Four materials that meet in the middle, to try maps on.
 fn scene(seed: u64) -> Result<Image<'static>> {
     const WIDE: usize = 6 * SIDE;
-    let materials = [Material::Granite, Material::Wood, Material::Leaf, Material::Linen];
-    let layers = materials.map(|material| material.picture(WIDE, WIDE, seed).to_rgb8(Range::BYTE));
+    let layers = MAPPED.map(|material| material.picture(WIDE, WIDE, seed).to_rgb8(Range::BYTE));
     let quarter = |pixel: usize| pixel % WIDE * 2 / WIDE + 2 * (pixel / WIDE * 2 / WIDE);
     let samples: Vec<_> = (0..3 * WIDE * WIDE).map(|i| layers[quarter(i / 3)][i]).collect();
     Ok(Image::new(WIDE, WIDE, 3, samples)?)

@@ -1,0 +1,60 @@
+//! A picture as tiles of cues, in bounded memory.
+
+use crate::input::Conversion;
+use crate::source::{OpenPicture, picked};
+use crate::{Format, Monitor, Result};
+use chromarank_colour::{Image, Rect};
+use chromarank_segment::{ALIGNMENT, Tile};
+use rayon::prelude::*;
+use std::sync::OnceLock;
+
+/// The most pixels along a side. Smaller tiles spend their time on margins, and larger ones on
+/// waiting for memory.
+const SIDE: usize = 1024;
+
+/// The most tiles of a picture in memory, however many threads there are.
+const AT_ONCE: usize = 6;
+
+pub(super) struct Tiles {
+    format: Format,
+    conversion: Conversion,
+    /// The first fill value that was met.
+    pub(super) fill: OnceLock<f64>,
+}
+
+impl Tiles {
+    pub(super) fn new(picture: &OpenPicture, format: Format) -> Result<Self> {
+        Ok(Self { format, conversion: format.conversion(picture)?, fill: OnceLock::new() })
+    }
+
+    pub(super) fn read(&self, picture: &OpenPicture, rect: Rect) -> Result<Tile> {
+        Tile::read(rect, picture.bounds(), self.format.range, |rect| self.pixels(picture, rect))
+    }
+
+    fn pixels(&self, picture: &OpenPicture, rect: Rect) -> Result<Image<'static>> {
+        let (image, fill) = picture.read(rect)?.without_fill(self.conversion.own_range());
+        fill.map(|fill| self.fill.set(fill));
+        let image = self.conversion.apply(image);
+        match (image.bands(), self.format.bands) {
+            (1, 3) => Ok(picked(&image, &[1; 3])?.crop(image.bounds())),
+            _ => Ok(image),
+        }
+    }
+}
+
+/// Cuts `rect` into tiles of about one size, and does `work` on each in parallel.
+pub(super) fn map_tiles<T: Send>(
+    rect: Rect,
+    monitor: &dyn Monitor,
+    work: impl Fn(Rect) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let side = |length: usize| length.div_ceil(length.div_ceil(SIDE)).next_multiple_of(ALIGNMENT);
+    let tiles: Vec<_> = rect.tiles(side(rect.width), side(rect.height)).collect();
+    let mut results = Vec::with_capacity(tiles.len());
+    // In order, which keeps the reader's cache useful.
+    for tiles in tiles.chunks(AT_ONCE) {
+        monitor.check()?;
+        results.extend(tiles.par_iter().map(|&tile| work(tile)).collect::<Result<Vec<_>>>()?);
+    }
+    Ok(results)
+}
