@@ -3,6 +3,8 @@
 mod features;
 mod network;
 mod novelty;
+#[cfg(test)]
+mod reference;
 mod segmenter;
 mod smooth;
 mod sweep;
@@ -15,7 +17,3 @@ pub use train::{Painting, Paintings, Training};
 
 /// In place of a class: an unlabelled pixel in training, and one that does not count in a result.
 pub const NO_CLASS: u8 = u8::MAX;
-
-pub(crate) fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
-}

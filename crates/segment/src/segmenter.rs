@@ -1,6 +1,6 @@
 use crate::network::Network;
 use crate::novelty::Novelty;
-use crate::smooth::for_each_row;
+use crate::smooth::{Support, for_each_run};
 use crate::sweep::vote;
 use crate::train::SMOOTHING;
 use crate::{NO_CLASS, Tile};
@@ -45,7 +45,7 @@ impl Segmenter {
     /// If the tile has other bands than the training pictures.
     pub fn segment(&self, tile: &Tile, with_confidence: bool) -> Segmentation {
         self.expect_bands(tile);
-        let (classes, width) = (self.class_count(), tile.own.width);
+        let classes = self.class_count();
         let votes = vote(&self.network, tile, with_confidence);
         let mut tenacity = [f32::INFINITY; 256];
         tenacity[..classes].copy_from_slice(&self.tenacity);
@@ -54,23 +54,29 @@ impl Segmenter {
             |strength: f32| ((strength - SMOOTHING / classes as f32) / (1.0 - SMOOTHING)).min(1.0);
         let mut result = Segmentation::default();
         result.classes.reserve(tile.own.area());
-        for_each_row(tile, &votes, classes, |start, support| {
-            let voted = &votes.classes[start..][..width];
-            let (best, top, own) =
-                (&support.best[..width], &support.top[..width], &support.own[..width]);
-            let is_kept = |x: usize| top[x] - own[x] <= tenacity[usize::from(voted[x])];
-            result
-                .classes
-                .extend((0..width).map(|x| if is_kept(x) { voted[x] } else { best[x] as u8 }));
-            if with_confidence {
-                let strengths = &votes.strengths[start..][..width];
-                result.confidence.extend((0..width).map(|x| match probability(strengths[x]) {
-                    _ if voted[x] == NO_CLASS => 0.0,
-                    vote if is_kept(x) => vote * (0.75 + 0.25 * own[x].clamp(0.0, 1.0)),
-                    vote => (1.0 - vote).midpoint(top[x].clamp(0.0, 1.0)),
+        for_each_run(
+            tile,
+            &votes,
+            classes,
+            #[inline(always)]
+            |&Support { start, length, ref voted, ref own, ref best, ref top }| {
+                let is_kept = |i: usize| top[i] - own[i] <= tenacity[voted[i] as usize % 256];
+                if voted == best {
+                    result.classes.extend_from_slice(&votes.classes[start..][..length]);
+                } else {
+                    let class = |i| if is_kept(i) { voted[i] } else { best[i] } as u8;
+                    result.classes.extend((0..length).map(class));
+                }
+                let strengths = votes.strengths.get(start..start + length).unwrap_or_default();
+                result.confidence.extend(strengths.iter().enumerate().map(|(i, &it)| {
+                    match probability(it) {
+                        _ if voted[i] == u32::from(NO_CLASS) => 0.0,
+                        vote if is_kept(i) => vote * (0.75 + 0.25 * own[i].clamp(0.0, 1.0)),
+                        vote => (1.0 - vote).midpoint(top[i].clamp(0.0, 1.0)),
+                    }
                 }));
-            }
-        });
+            },
+        );
         result
     }
 

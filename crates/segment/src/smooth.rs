@@ -3,10 +3,11 @@
 //! Around each cell of pixels, a class's share of the votes is fitted as a line in the brightness.
 //! A pixel's support for the class is that line at its own brightness.
 
-use crate::sweep::Votes;
+use crate::sweep::{RUN, Votes};
 use crate::{NO_CLASS, Tile};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
+use std::hint::select_unpredictable;
 
 /// The side of a cell.
 pub(crate) const CELL: usize = 8;
@@ -72,7 +73,7 @@ impl Interpolation {
         Self { cells, rows }
     }
 
-    /// Each number in turn, at every pixel of row `y`.
+    /// Each number in turn, at every pixel of row `y`, and then slack for one run.
     #[inline(always)]
     pub(crate) fn row(&mut self, y: usize, out: &mut Vec<f32>) {
         let Self { cells, rows } = self;
@@ -87,64 +88,65 @@ impl Interpolation {
             }
         }
         let (own, other, share) = (&rows[own % 2].1, &rows[other % 2].1, offset(y));
-        out.resize(own.len(), 0.0);
+        out.resize(own.len() + RUN, 0.0);
         for ((out, own), other) in out.iter_mut().zip(own).zip(other) {
             *out = own + share * (other - own);
         }
     }
 }
 
-/// What the neighbours say of the pixels of one row.
-#[derive(Default)]
+/// What the neighbours say of a run of pixels.
 pub(crate) struct Support {
+    /// The index of its first pixel among the votes, and how many of its pixels there are.
+    pub(crate) start: usize,
+    pub(crate) length: usize,
+    /// Each pixel's own vote, and the support for it.
+    pub(crate) voted: [u32; RUN],
+    pub(crate) own: [f32; RUN],
     /// The class with the most support, and that support.
-    pub(crate) best: Vec<u32>,
-    pub(crate) top: Vec<f32>,
-    /// The support for the pixel's own vote.
-    pub(crate) own: Vec<f32>,
+    pub(crate) best: [u32; RUN],
+    pub(crate) top: [f32; RUN],
 }
 
-/// Gives `take` each of the tile's own rows: where it starts among the votes, and its support.
-pub(crate) fn for_each_row(
-    tile: &Tile,
-    votes: &Votes,
-    classes: usize,
-    take: impl FnMut(usize, &Support),
-) {
+/// Gives `take` the support of the tile's own pixels, row by row.
+pub(crate) fn for_each_run(tile: &Tile, votes: &Votes, classes: usize, take: impl FnMut(&Support)) {
     let lines = Interpolation::new(lines(tile, votes, classes));
-    dispatch!(tile.simd, simd => support_rows(simd, tile, votes, lines, take));
+    dispatch!(tile.simd, simd => support_runs(simd, tile, votes, lines, take));
 }
 
 #[simd]
-fn support_rows<S: Simd>(
+fn support_runs<S: Simd>(
     _: S,
     tile: &Tile,
     votes: &Votes,
     mut lines: Interpolation,
-    mut take: impl FnMut(usize, &Support),
+    mut take: impl FnMut(&Support),
 ) {
     let (own, pitch) = (tile.own.relative_to(votes.rect), lines.cells.columns * CELL);
-    let (width, mut row) = (own.width, Vec::new());
-    let mut support =
-        Support { best: vec![0; width], top: vec![0.0; width], own: vec![0.0; width] };
+    let (depth, mut row) = (lines.cells.depth, Vec::new());
     for y in own.rows() {
         lines.row(y, &mut row);
-        let start = y * votes.rect.width + own.x;
-        let voted = &votes.classes[start..][..width];
-        let brightness = &tile.cues.brightness(0).row(votes.rect.y + y)[tile.own.x..][..width];
-        support.top.fill(f32::NEG_INFINITY);
-        let (best, top) = (&mut support.best[..width], &mut support.top[..width]);
-        let backing = &mut support.own[..width];
-        for (class, line) in (0..).zip(row.chunks_exact(2 * pitch)) {
-            let (offsets, slopes) = (&line[own.x..][..width], &line[pitch + own.x..][..width]);
-            for x in 0..width {
-                let share = offsets[x] + slopes[x] * f32::from(brightness[x] - GREY);
-                best[x] = if share > top[x] { class } else { best[x] };
-                top[x] = if share > top[x] { share } else { top[x] };
-                backing[x] = if u32::from(voted[x]) == class { share } else { backing[x] };
+        for x in own.columns().step_by(RUN) {
+            let (start, length) = (y * votes.rect.width + x, RUN.min(own.x + own.width - x));
+            let brightness = tile.cues.brightness(0).run::<RUN>(votes.rect.x + x, votes.rect.y + y);
+            let (mut voted, mut values) = ([0; RUN], [0.0; RUN]);
+            for (i, &vote) in votes.classes[start..][..RUN].iter().enumerate() {
+                (voted[i], values[i]) =
+                    (u32::from(vote), f32::from(brightness[i]) - f32::from(GREY));
             }
+            let (mut own, mut best, mut top) = ([0.0; RUN], [0; RUN], [f32::MIN; RUN]);
+            for class in 0..depth as u32 / 2 {
+                let line = &row[2 * class as usize * pitch + x..];
+                let (offsets, slopes) = (&line[..RUN], &line[pitch..][..RUN]);
+                for i in 0..RUN {
+                    let share = offsets[i] + slopes[i] * values[i];
+                    own[i] = select_unpredictable(voted[i] == class, share, own[i]);
+                    best[i] = select_unpredictable(share > top[i], class, best[i]);
+                    top[i] = select_unpredictable(share > top[i], share, top[i]);
+                }
+            }
+            take(&Support { start, length, voted, own, best, top });
         }
-        take(start, &support);
     }
 }
 

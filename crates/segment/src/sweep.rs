@@ -17,15 +17,25 @@ use nalgebra::DMatrix;
 use std::ops::Range;
 
 /// Pixels of a row that are taken at a time, and the outputs that are summed at a time.
-const RUN: usize = 64;
+pub(crate) const RUN: usize = 64;
 const BLOCK: usize = 4;
+/// Values before the first sum of a row: one vector, of which the last repeats that sum.
+const BORDER: usize = 16;
 
-type Run = [f32; RUN];
+/// It starts a cache line, so that no vector lies across two.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Run([f32; RUN]);
+
+impl Run {
+    const ZERO: Self = Self([0.0; RUN]);
+}
 
 /// Each pixel's best class, before any smoothing.
 pub(crate) struct Votes {
     /// Counted from the corner of the cues.
     pub(crate) rect: Rect,
+    /// With slack for one run at the end.
     pub(crate) classes: Vec<u8>,
     /// The softmax of that class. Empty unless it was asked for.
     pub(crate) strengths: Vec<f32>,
@@ -56,6 +66,7 @@ pub(crate) fn vote(network: &Network, tile: &Tile, with_strengths: bool) -> Vote
             flags.for_each(|(class, &flag)| *class = if flag > 0 { *class } else { NO_CLASS });
         }
     }
+    votes.classes.extend([NO_CLASS; RUN]);
     votes
 }
 
@@ -77,8 +88,10 @@ struct Stage<'a> {
     /// The columns of the level that are needed.
     columns: Range<usize>,
     weights: Vec<[f32; BLOCK]>,
+    /// The cues of a row, run by run, and those of one run as floats.
+    row: Vec<[i16; RUN]>,
     inputs: Vec<Run>,
-    /// The sums of a row, unit by unit, with a pixel of border.
+    /// The sums of a row, unit by unit, with a border.
     sums: Vec<f32>,
     /// An even and an odd row of sums, already at twice the width.
     rows: [(Option<usize>, Vec<f32>); 2],
@@ -98,19 +111,33 @@ impl<'a> Stage<'a> {
     fn new(cues: &'a CueStack, level: usize, rect: Rect, weights: Vec<[f32; BLOCK]>) -> Self {
         let columns = (1..=level).fold(rect.columns(), |finer, level| {
             let width = cues.brightness(level).bounds().width;
-            (finer.start / 2).saturating_sub(1)..(finer.end.div_ceil(2) + 1).min(width)
+            // Starting at a multiple of 8 keeps the vectors of the enlarged rows aligned.
+            (finer.start / 2).saturating_sub(1) / 8 * 8..(finer.end.div_ceil(2) + 1).min(width)
         });
-        let inputs = vec![[0.0; RUN]; cues.level(level).len()];
+        let row = vec![[0; RUN]; cues.level(level).len() * columns.len().div_ceil(RUN)];
+        let inputs = vec![Run::ZERO; cues.level(level).len()];
         let pitch = if level == 0 { 0 } else { pitch(&columns) };
         let rows = [(); 2].map(|()| (None, vec![0.0; 2 * UNITS * pitch]));
-        Self { cues, level, columns, weights, inputs, sums: vec![0.0; UNITS * pitch], rows }
+        Self { cues, level, columns, weights, row, inputs, sums: vec![0.0; UNITS * pitch], rows }
     }
 
-    /// Adds its own cues at a run of pixels to `sums`, and raises the result to `least`.
+    /// Fetches a row at once, since a run at a time would wait for memory each time.
     #[inline(always)]
-    fn add_cues<S: Simd>(&mut self, simd: S, [x, y]: [usize; 2], least: f32, sums: &mut [Run]) {
-        for (input, plane) in self.inputs.iter_mut().zip(self.cues.level(self.level)) {
-            for (input, &value) in input.iter_mut().zip(plane.run::<RUN>(x, y)) {
+    fn fetch(&mut self, y: usize) {
+        for (first, plane) in self.cues.level(self.level).enumerate() {
+            let runs = self.row[first..].iter_mut().step_by(self.inputs.len());
+            for (run, x) in runs.zip(self.columns.clone().step_by(RUN)) {
+                *run = *plane.run(x, y);
+            }
+        }
+    }
+
+    /// Adds the fetched cues of a run of pixels to `sums`, and raises the result to `least`.
+    #[inline(always)]
+    fn add_cues<S: Simd>(&mut self, simd: S, x: usize, least: f32, sums: &mut [Run]) {
+        let runs = &self.row[(x - self.columns.start) / RUN * self.inputs.len()..];
+        for (input, run) in self.inputs.iter_mut().zip(runs) {
+            for (input, &value) in input.0.iter_mut().zip(run) {
                 *input = f32::from(value);
             }
         }
@@ -120,7 +147,7 @@ impl<'a> Stage<'a> {
 
 /// Room for whole runs and a border. It is no power of two, whose multiples share a cache set.
 fn pitch(columns: &Range<usize>) -> usize {
-    columns.len().next_multiple_of(RUN) + RUN + 16
+    columns.len().next_multiple_of(RUN) + RUN + BORDER
 }
 
 /// Makes the rows of the first of `stages` that row `y` of the finer level is enlarged from.
@@ -134,19 +161,23 @@ fn enlarged<'s, S: Simd>(simd: S, stages: &'s mut [Stage], bias: &[f32], y: usiz
             continue;
         }
         let above = if coarser.is_empty() { None } else { Some(enlarged(simd, coarser, bias, y)) };
-        let mut sums = [[0.0; RUN]; UNITS];
+        let mut sums = [Run::ZERO; UNITS];
+        stage.fetch(y);
         for x in columns.clone().step_by(RUN) {
             match above {
                 Some(above) => above.blend(x, &mut sums),
-                None => sums.iter_mut().zip(bias).for_each(|(sums, &bias)| sums.fill(bias)),
+                None => {
+                    sums.iter_mut().zip(bias).for_each(|(sums, &bias)| *sums = Run([bias; RUN]))
+                }
             }
-            stage.add_cues(simd, [x, y], f32::NEG_INFINITY, &mut sums);
+            stage.add_cues(simd, x, f32::NEG_INFINITY, &mut sums);
             for (row, sums) in stage.sums.chunks_exact_mut(pitch).zip(&sums) {
-                row[1 + x - columns.start..][..RUN].copy_from_slice(sums);
+                row[BORDER + x - columns.start..][..RUN].copy_from_slice(&sums.0);
             }
         }
         let wide = stage.rows[y % 2].1.chunks_exact_mut(2 * pitch);
         for (row, wide) in stage.sums.chunks_exact_mut(pitch).zip(wide) {
+            let row = &mut row[BORDER - 1..];
             (row[0], row[columns.len() + 1]) = (row[1], row[columns.len()]);
             widen(simd, row, columns.len(), wide);
         }
@@ -162,7 +193,7 @@ impl Above<'_> {
             let at = unit * self.pitch + x - self.first;
             let (near, far) = (&self.rows[0][at..][..RUN], &self.rows[1][at..][..RUN]);
             for i in 0..RUN {
-                sums[i] = 0.75 * near[i] + 0.25 * far[i];
+                sums.0[i] = 0.75 * near[i] + 0.25 * far[i];
             }
         }
     }
@@ -207,8 +238,8 @@ fn accumulate<S: Simd>(
                 }
             }
             for (total, sums) in totals.iter().zip(&mut *sums) {
-                total[0].max(least).store_slice(&mut sums[at..][..lanes]);
-                total[1].max(least).store_slice(&mut sums[at + lanes..][..lanes]);
+                total[0].max(least).store_slice(&mut sums.0[at..][..lanes]);
+                total[1].max(least).store_slice(&mut sums.0[at + lanes..][..lanes]);
             }
         }
     }
@@ -216,7 +247,7 @@ fn accumulate<S: Simd>(
 
 #[inline(always)]
 fn pair<S: Simd>(simd: S, run: &Run, at: usize) -> [S::f32s; 2] {
-    let (left, right) = run[at..][..2 * S::f32s::LEN].split_at(S::f32s::LEN);
+    let (left, right) = run.0[at..][..2 * S::f32s::LEN].split_at(S::f32s::LEN);
     [S::f32s::from_slice(simd, left), S::f32s::from_slice(simd, right)]
 }
 
@@ -242,18 +273,22 @@ impl Output {
         votes: &mut Votes,
     ) {
         let (columns, classes) = (finest.columns.clone(), self.bias.len());
-        let mut active = [[0.0; RUN]; UNITS];
-        let mut scores = vec![[0.0; RUN]; classes.next_multiple_of(BLOCK)];
+        finest.fetch(y);
+        let mut active = [Run::ZERO; UNITS];
+        let mut scores = vec![Run::ZERO; classes.next_multiple_of(BLOCK)];
         for x in columns.clone().step_by(RUN) {
             above.blend(x, &mut active);
-            finest.add_cues(simd, [x, y], 0.0, &mut active);
-            scores.iter_mut().zip(&self.bias).for_each(|(scores, &bias)| scores.fill(bias));
+            finest.add_cues(simd, x, 0.0, &mut active);
+            scores
+                .iter_mut()
+                .zip(&self.bias)
+                .for_each(|(scores, &bias)| *scores = Run([bias; RUN]));
             accumulate(simd, &self.weights, &active, f32::NEG_INFINITY, &mut scores);
-            let (mut top, mut best) = (scores[0], [0_u32; RUN]);
+            let (mut top, mut best) = (scores[0].0, [0_u32; RUN]);
             for (class, scores) in (1..).zip(&scores[1..classes]) {
                 for i in 0..RUN {
-                    best[i] = if scores[i] > top[i] { class } else { best[i] };
-                    top[i] = if scores[i] > top[i] { scores[i] } else { top[i] };
+                    best[i] = if scores.0[i] > top[i] { class } else { best[i] };
+                    top[i] = if scores.0[i] > top[i] { scores.0[i] } else { top[i] };
                 }
             }
             let length = RUN.min(columns.end - x);
@@ -262,7 +297,7 @@ impl Output {
                 let mut totals = [0.0; RUN];
                 for scores in &scores[..classes] {
                     for i in 0..RUN {
-                        totals[i] += decay(top[i] - scores[i]);
+                        totals[i] += decay(top[i] - scores.0[i]);
                     }
                 }
                 votes.strengths.extend(totals[..length].iter().map(|total| 1.0 / total));

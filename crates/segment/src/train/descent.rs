@@ -2,7 +2,6 @@
 
 use super::inputs::Inputs;
 use super::{Examples, Training};
-use crate::knob;
 use crate::network::{Network, UNITS};
 use chromarank_learn::maths::{product_transposed, transposed_product};
 use chromarank_texture::pyramid::CueKind;
@@ -56,20 +55,17 @@ pub(super) fn fit(
         WeightedIndex::new(weights).expect("some class has examples")
     };
     let mut prior = prior_of(vec![1.0; by_class.len()]);
-    let (steps, size) =
-        (knob("STEPS", STEPS as f32) as usize, knob("BATCH", BATCH as f32) as usize);
-    let top = knob("RATE", RATE);
-    let mut batch = DMatrix::zeros(inputs.len(), size);
-    for step in 0..steps {
-        if step == steps / 3 || step == steps * knob("AGAIN", 9.0) as usize / 6 {
+    let mut batch = DMatrix::zeros(inputs.len(), BATCH);
+    for step in 0..STEPS {
+        if step == STEPS / 3 {
             prior = prior_of(shares(&plain(&network), any));
         }
-        let classes: Vec<usize> = (&prior).sample_iter(&mut rng).take(size).collect();
+        let classes: Vec<usize> = (&prior).sample_iter(&mut rng).take(BATCH).collect();
         let member = |&class: &usize| by_class[class][rng.random_range(0..by_class[class].len())];
         let chosen: Vec<_> = classes.iter().map(member).collect();
         inputs.fill(&mut batch, &labelled.features, &chosen, &mut rng);
         let [hidden, output] = gradients(&network, &batch, &classes);
-        let rate = top * (1.0 - step as f32 / steps as f32) * WARM_UP.min(step + 1) as f32
+        let rate = RATE * (1.0 - step as f32 / STEPS as f32) * WARM_UP.min(step + 1) as f32
             / WARM_UP as f32;
         moments[0].descend(&mut network.hidden, &hidden, step, rate);
         moments[1].descend(&mut network.output, &output, step, rate);
@@ -84,10 +80,7 @@ fn shares(network: &Network, any: &Examples) -> Vec<f32> {
     let [_, scores] = network.forward(&any.features.clone().insert_row(any.features.nrows(), 1.0));
     let mut shares = vec![0.0; scores.nrows()];
     scores.column_iter().for_each(|scores| shares[scores.imax()] += 1.0 / any.len() as f32);
-    shares
-        .into_iter()
-        .map(|share| share.max(knob("LEAST", LEAST_SHARE)).powf(knob("POWER", 1.0)))
-        .collect()
+    shares.into_iter().map(|share| share.max(LEAST_SHARE)).collect()
 }
 
 /// Of the mean cross-entropy, for each layer.

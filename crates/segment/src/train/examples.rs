@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
 
 /// About how many labelled pixels are drawn, unless there are many classes.
-const LABELLED: usize = 20_000;
+const LABELLED: f64 = 20_000.0;
 /// The least that a class is allowed.
 const PER_CLASS: f64 = 1000.0;
 /// About how many pixels are drawn without regard to labels.
@@ -42,7 +42,7 @@ impl Quota {
         let roots: f64 = counts.iter().map(|&count| (count as f64).sqrt()).sum();
         let gap = |&count: &u64| {
             let share = (count as f64).sqrt() / roots;
-            count as f64 / (share * crate::knob("N", LABELLED as f32) as f64).max(PER_CLASS)
+            count as f64 / (share * LABELLED).max(PER_CLASS)
         };
         Self { labelled: counts.iter().map(gap).collect(), any: area as f64 / ANY, seed }
     }

@@ -4,7 +4,6 @@
 //! pictures differ from each other, and given noise, which the coarse levels get most of.
 
 use super::Examples;
-use crate::knob;
 use chromarank_learn::maths::product;
 use chromarank_texture::pyramid::{CueKind, CueStack};
 use fearless_simd::{Level, Simd, dispatch};
@@ -16,14 +15,15 @@ use rand_chacha::ChaCha8Rng;
 /// The weight of each level against the next finer one.
 const DECAY: f32 = 0.85;
 /// The weight of a channel's value against the other cues.
-const VALUE_WEIGHT: f32 = 2.0;
+const VALUE_WEIGHT: f32 = 3.0;
 /// The deviation of the noise, where a feature of weight 1 has a deviation of 1.
 const NOISE: f32 = 0.3;
 /// The size of the shifts, against the differences between the training pictures.
 const SHIFT: f32 = 0.8;
-/// The share of the examples that are relit, and the deviations of their exposure and their tint.
-const RELIT: f32 = 0.25;
-const EXPOSURE: f32 = 0.3;
+/// The share of the examples that are relit, and the deviation of their exposure.
+const USUAL_LIGHT: (f32, f32) = (0.2, 0.25);
+const VARIED_LIGHT: (f32, f32) = (0.6, 0.35);
+/// The deviation of their tint, against their brightness.
 const TINT: f32 = 0.1;
 /// A cue that varies much less than this is mostly rounding, and must not be blown up.
 pub(crate) const LEAST_VARIANCE: f32 = 4.0;
@@ -57,8 +57,9 @@ impl Slope {
     }
 }
 
-/// An input is a feature, or a channel's value less that at the coarsest level. The network could
-/// form such a contrast itself, but it is small beside its parts, and their noise would drown it.
+/// An input is a feature or a contrast: a channel's value less that at the coarsest level, or for
+/// single pixels at the next one. The network could form a contrast itself, but it is small beside
+/// its parts, and their noise would drown it.
 pub(super) struct Inputs {
     /// The two features of each contrast.
     contrasts: Vec<[usize; 2]>,
@@ -69,7 +70,8 @@ pub(super) struct Inputs {
     scales: DVector<f32>,
     shifts: DMatrix<f32>,
     noise: Vec<f32>,
-    relit: [f32; 3],
+    relit: f32,
+    exposure: f32,
 }
 
 impl Inputs {
@@ -87,8 +89,9 @@ impl Inputs {
             if channel > 0 {
                 tints.push([at, channel, find((level, CueKind::Value(0)))]);
             }
-            if level + 1 < CueStack::LEVELS {
-                contrasts.push([at, find((CueStack::LEVELS - 1, kind))]);
+            let coarsest = CueStack::LEVELS - 1;
+            for wider in [1, coarsest].into_iter().filter(|&wider| wider > level) {
+                contrasts.push([at, find((wider, kind))]);
                 cues.push((level, kind));
             }
         }
@@ -105,15 +108,14 @@ impl Inputs {
             let deviation = extended(column.as_slice()) - &means;
             variances += deviation.component_mul(&deviation) / count;
         }
-        let (decay, value_weight) = (knob("DECAY", DECAY), knob("VW", VALUE_WEIGHT));
         let scales = DVector::from_fn(cues.len(), |at, _| {
             let (level, kind) = cues[at];
             let peers = cues.iter().filter(|cue| cue.0 == level).count().max(8);
             let is_value = at < layout.len() && matches!(kind, CueKind::Value(_));
-            let weight = if is_value { value_weight } else { 1.0 } * decay.powi(level as i32);
+            let weight = if is_value { VALUE_WEIGHT } else { 1.0 } * DECAY.powi(level as i32);
             // The network must not heed what never varied, whatever it does later.
             let weight = if variances[at] > 0.0 { weight } else { 0.0 };
-            weight * (8.0 / peers as f32 / (variances[at] + knob("LV", LEAST_VARIANCE))).sqrt()
+            weight * (8.0 / peers as f32 / (variances[at] + LEAST_VARIANCE)).sqrt()
         });
 
         let class_means = examples.means(|at| examples.classes[at]);
@@ -123,18 +125,13 @@ impl Inputs {
             let difference = mean - &class_means[&class].1;
             differences.push(extended(difference.as_slice()).component_mul(&scales));
         }
-        let size = knob("SHIFT", SHIFT) / (differences.len() as f32).sqrt();
+        let size = SHIFT / (differences.len() as f32).sqrt();
         let mixes = DMatrix::from_fn(differences.len(), SHIFTS, |_, _| size * deviate(rng));
         let shifts = product(&DMatrix::from_columns(&differences), &mixes);
-        let level = knob("NOISE", NOISE);
-        let noise = (0..NOISES + cues.len()).map(|_| level * deviate(rng)).collect();
+        let noise = (0..NOISES + cues.len()).map(|_| NOISE * deviate(rng)).collect();
         let slopes = layout.iter().map(|cue| exposure_slope(cue.1)).collect();
-        let relit = [
-            knob("RELIT", if has_varied_light { 1.0 } else { RELIT }),
-            knob("EXPOSURE", EXPOSURE),
-            knob("TINT", TINT),
-        ];
-        Self { contrasts, slopes, tints, means, scales, shifts, noise, relit }
+        let (relit, exposure) = if has_varied_light { VARIED_LIGHT } else { USUAL_LIGHT };
+        Self { contrasts, slopes, tints, means, scales, shifts, noise, relit, exposure }
     }
 
     /// The number of inputs, with the constant 1 that ends them.
@@ -142,7 +139,7 @@ impl Inputs {
         self.means.len() + 1
     }
 
-    /// Fills each column with the changed inputs of the example that `choose` gives.
+    /// Fills each column with the changed inputs of the example that was `chosen` for it.
     pub(super) fn fill(
         &self,
         batch: &mut DMatrix<f32>,
@@ -165,14 +162,14 @@ impl Inputs {
         let (count, all) = (features.nrows(), self.means.len());
         for (inputs, &at) in batch.as_mut_slice().chunks_exact_mut(all + 1).zip(chosen) {
             let own = &features.as_slice()[at * count..][..count];
-            if rng.random::<f32>() < self.relit[0] {
-                let exposure = self.relit[1] * deviate(rng);
+            if rng.random::<f32>() < self.relit {
+                let exposure = self.exposure * deviate(rng);
                 for ((input, &value), slope) in inputs.iter_mut().zip(own).zip(&self.slopes) {
                     *input = value + exposure * slope.at(value);
                 }
                 let mut tints = [None; 16];
                 for &[opponent, channel, brightness] in &self.tints {
-                    let tint = *tints[channel].get_or_insert_with(|| self.relit[2] * deviate(rng));
+                    let tint = *tints[channel].get_or_insert_with(|| TINT * deviate(rng));
                     inputs[opponent] += tint * own[brightness];
                 }
             } else {

@@ -4,12 +4,16 @@
 //! tenacity with which nearly all of its right votes in the training pictures survive.
 
 use super::Painting;
+use crate::NO_CLASS;
 use crate::network::Network;
-use crate::smooth::for_each_row;
+use crate::smooth::for_each_run;
 use crate::sweep::vote;
 
 /// The share of the right votes that must survive.
-const SURVIVING: f64 = 0.985;
+const SURVIVING: f64 = 0.97;
+
+/// Near a border the neighbours are evenly divided, and a pixel knows best.
+const LEAST: f32 = 0.1;
 
 /// Deficits are counted in steps of one over this, up to 2.
 const STEPS: usize = 64;
@@ -21,13 +25,13 @@ impl Deficits {
     pub(super) fn of(network: &Network, Painting { tile, labels, .. }: &Painting) -> Self {
         let (votes, classes) = (vote(network, tile, false), network.output.nrows());
         let mut histograms = vec![[0; 2 * STEPS + 1]; classes];
-        let mut rows = labels.chunks_exact(tile.own.width);
-        for_each_row(tile, &votes, classes, |start, support| {
-            let pixels = rows.next().into_iter().flatten().zip(&votes.classes[start..]);
-            for (x, (&label, _)) in pixels.enumerate().filter(|(_, (label, vote))| label == vote) {
-                if let Some(histogram) = histograms.get_mut(usize::from(label)) {
-                    let steps = ((support.top[x] - support.own[x]) * STEPS as f32).ceil();
-                    histogram[(steps as usize).min(2 * STEPS)] += 1;
+        let mut labels = &labels[..];
+        for_each_run(tile, &votes, classes, |support| {
+            let run = labels.split_off(..support.length).unwrap_or_default();
+            for (i, &label) in run.iter().enumerate() {
+                if label != NO_CLASS && u32::from(label) == support.voted[i] {
+                    let steps = (support.top[i] - support.own[i]) * STEPS as f32 + 0.999;
+                    histograms[usize::from(label)][(steps as usize).min(2 * STEPS)] += 1;
                 }
             }
         });
@@ -41,10 +45,8 @@ impl Deficits {
                 total += all.iter().map(|it| u64::from(it.0[class][step])).sum::<u64>();
                 total
             });
-            let share = crate::knob("SURVIVING", SURVIVING as f32) as f64;
-            (within.partition_point(|&count| (count as f64) < share * total as f64) as f32
-                / STEPS as f32)
-                .max(crate::knob("TEN", 0.0))
+            let steps = within.partition_point(|&count| (count as f64) < SURVIVING * total as f64);
+            LEAST.max(steps as f32 / STEPS as f32)
         };
         (0..classes).map(of_class).collect()
     }

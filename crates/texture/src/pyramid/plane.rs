@@ -28,11 +28,14 @@ impl Plane {
     }
 
     pub(super) fn of_rows<T: Copy + Into<i16>>(values: &[T], width: usize) -> Self {
-        let mut plane = Self::zeros(0, width, values.len() / width);
+        let height = values.len() / width;
+        let length = (width + 2) * (height + 2) + SLACK;
+        let mut plane = Self { level: 0, width, height, values: Vec::with_capacity(length) };
         for (y, row) in values.chunks_exact(width).enumerate() {
-            let start = plane.index(0, y);
-            plane.values[start..].iter_mut().zip(row).for_each(|(out, &value)| *out = value.into());
+            plane.values.resize(plane.index(0, y), 0);
+            plane.values.extend(row.iter().map(|&value| value.into()));
         }
+        plane.values.resize(length, 0);
         plane.bordered()
     }
 
@@ -126,10 +129,14 @@ impl Plane {
         f: impl Fn([T; N]) -> [i16; M] + Copy,
     ) -> [Self; M] {
         let (first, span) = (self.index(0, 0), self.span().next_multiple_of(STEP));
-        let mut planes: [_; M] = std::array::from_fn(|_| self.blank());
-        let out = planes.each_mut().map(|plane| &mut plane.values[first..][..span]);
-        dispatch!(simd, simd => in_steps(simd, rows, out, f));
-        planes.map(Self::bordered)
+        // Appending spares a pass that would only write zeros.
+        let mut out: [_; M] = std::array::from_fn(|_| Vec::with_capacity(self.values.len()));
+        out.iter_mut().for_each(|values| values.resize(first, 0));
+        dispatch!(simd, simd => in_steps(simd, rows, span, &mut out, f));
+        out.map(|mut values| {
+            values.resize(self.values.len(), 0);
+            Self { values, ..*self }.bordered()
+        })
     }
 }
 
@@ -138,10 +145,11 @@ impl Plane {
 fn in_steps<S: Simd, T: Copy, const N: usize, const M: usize>(
     _: S,
     rows: [&[T]; N],
-    mut out: [&mut [i16]; M],
+    span: usize,
+    out: &mut [Vec<i16>; M],
     f: impl Fn([T; N]) -> [i16; M],
 ) {
-    for at in (0..out[0].len()).step_by(STEP) {
+    for at in (0..span).step_by(STEP) {
         let inputs: [&[T; STEP]; N] =
             std::array::from_fn(|row| rows[row][at..].first_chunk().expect("rows have slack"));
         let mut results = [[0; STEP]; M];
@@ -150,7 +158,7 @@ fn in_steps<S: Simd, T: Copy, const N: usize, const M: usize>(
             results.iter_mut().zip(values).for_each(|(result, value)| result[i] = value);
         }
         for (out, result) in out.iter_mut().zip(&results) {
-            out[at..][..STEP].copy_from_slice(result);
+            out.extend_from_slice(result);
         }
     }
 }

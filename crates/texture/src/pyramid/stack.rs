@@ -110,11 +110,16 @@ fn measure(pyramid: &CuePyramid, level: usize) -> (Cues, Cues) {
     let [gradient, laplacian, saddle, bend, spot_share, saddle_share] =
         shape::undirected(simd, &channels[0]);
     let opponents = channels[1..].iter().map(|channel| shape::contrast(simd, channel));
-    for [gradient, laplacian] in [[gradient, laplacian]].into_iter().chain(opponents) {
+    for (channel, [gradient, laplacian]) in
+        [[gradient, laplacian]].into_iter().chain(opponents).enumerate()
+    {
         let [size] = Plane::combine(simd, [&laplacian], |[value]| [value.abs()]);
         pool(Size, &gradient);
         pool(Size, &size);
-        own.extend([(Size, gradient), (Size, laplacian)]);
+        // The finest level costs the most, and its colours have little detail.
+        if level > 0 || channel == 0 {
+            own.extend([(Size, gradient), (Size, laplacian)]);
+        }
     }
     let Ranks { balance, unranked, changes } = pyramid.ranks(level);
     for plane in [spot_share, saddle_share, unranked, changes] {

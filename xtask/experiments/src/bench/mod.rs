@@ -11,6 +11,7 @@ mod learners;
 mod network;
 mod python;
 mod recipe;
+mod segmentation;
 mod sheet;
 
 use crate::meter::machine;
@@ -31,6 +32,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("changes", changes::run),
     ("recipe", recipe::run),
     ("network", network::run),
+    ("segmentation", segmentation::run),
     ("tables", learners::accuracy),
     ("learners", learners::speed),
     ("scale", commands::scale),
@@ -42,7 +44,7 @@ pub(crate) struct Args {
     /// The sections to run [default: all]
     #[arg(value_parser = SECTIONS.iter().map(|(name, _)| *name).collect::<Vec<_>>())]
     sections: Vec<String>,
-    /// A folder of `textures/<name>/<class>/`, `tables/<name>.csv` and `field/<name>.csv` [default: $CHROMARANK_DATA, or ../shared/data]
+    /// A folder of `textures/<name>/<class>/`, `tables/<name>.csv`, `field/<name>.csv` and `segmentation/<name>/` [default: $CHROMARANK_DATA, or ../shared/data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Put the tables into docs/benchmarks.md

@@ -4,7 +4,8 @@ pub(crate) mod oracle;
 
 use crate::{cases, holed, levels, noise};
 use chromarank_colour::{Depth, Image, Level, Range, Rect};
-use chromarank_texture::pyramid::{CuePyramid, Plane, Ranks};
+use chromarank_texture::pyramid::{CuePyramid, CueStack, Plane, Ranks};
+use chromarank_texture::synthetic::Material;
 use oracle::{Grid, Pyramid};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -114,4 +115,43 @@ fn misuse_panics_and_gives_no_stray_values() {
     for (i, misuse) in misuses.into_iter().enumerate() {
         assert!(catch_unwind(AssertUnwindSafe(misuse)).is_err(), "misuse {i}");
     }
+}
+
+#[test]
+fn a_stack_holds_each_levels_cues_and_those_pooled_from_finer_ones() {
+    let image = Material::Granite.picture(75, 50, 1);
+    let pyramid = CuePyramid::new(&image, Range::BYTE, CueStack::LEVELS);
+    let stack = CueStack::new(Level::new(), &image, Range::BYTE);
+    let values = |plane: &Plane| Vec::from_iter(pixels(plane));
+    for level in 0..CueStack::LEVELS {
+        let (shape, colours) = (pyramid.shape(level), pyramid.colours(level));
+        let mut expected = Vec::from_iter(colours.iter().map(|colour| values(&colour.value)));
+        let contrasts = colours.iter().take(if level == 0 { 1 } else { 3 });
+        expected.extend(contrasts.flat_map(|it| [&it.gradient, &it.laplacian]).map(values));
+        expected.extend([&shape.saddle, &shape.bend, &pyramid.ranks(level).balance].map(values));
+        let found = Vec::from_iter(stack.level(level).map(values));
+        let (own, pooled) = found.split_at(expected.len());
+        assert!(own == expected);
+        let finer = if level < 2 { 0..0 } else { level.saturating_sub(3)..level };
+        assert_eq!(pooled.len(), 13 * finer.len());
+        for (pooled, finer) in pooled.chunks(13).zip(finer) {
+            let (shape, ranks) = (pyramid.shape(finer), pyramid.ranks(finer));
+            let mean = |cue| values(&pyramid.resample(cue, level));
+            let gradients = pyramid.colours(finer).into_iter().map(|it| mean(it.gradient));
+            assert!(
+                pooled.iter().step_by(2).zip(gradients).all(|(found, expected)| *found == expected)
+            );
+            let rest = [
+                shape.spot_share,
+                shape.saddle_share,
+                ranks.unranked,
+                ranks.changes,
+                shape.saddle,
+                shape.bend,
+                ranks.balance,
+            ];
+            assert!(pooled[6..] == rest.map(mean));
+        }
+    }
+    assert_eq!([1, 3].map(|bands| CueStack::layout(bands).len()), [135, 211]);
 }
