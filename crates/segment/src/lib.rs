@@ -8,11 +8,10 @@ mod reference;
 mod segmenter;
 mod smooth;
 mod sweep;
-mod tile;
 mod train;
 
+pub use chromarank_texture::pyramid::Tile;
 pub use segmenter::{Segmentation, Segmenter};
-pub use tile::{ALIGNMENT, MARGIN, Tile};
 pub use train::{Painting, Paintings, Training};
 
 /// In place of a class: an unlabelled pixel in training, and one that does not count in a result.

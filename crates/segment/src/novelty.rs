@@ -76,7 +76,7 @@ impl Novelty {
 
     /// That of each of a tile's own pixels. It is measured once a cell, and interpolated.
     pub(crate) fn of(&self, tile: &Tile) -> Vec<f32> {
-        let (rect, own) = (tile.vicinity(), tile.own.relative_to(tile.vicinity()));
+        let (rect, own) = (tile.vicinity(), tile.own().relative_to(tile.vicinity()));
         let columns = rect.width.div_ceil(CELL);
         let mut values = Vec::new();
         for band in rect.tiles(rect.width, 8 * CELL) {
@@ -87,7 +87,7 @@ impl Novelty {
             };
             let middles: Vec<_> = band.tiles(CELL, CELL).map(middle).collect();
             let counting: Vec<_> = middles.iter().flatten().copied().collect();
-            let features = features_at(&tile.cues, LEVELS, &counting);
+            let features = features_at(tile.cues(), LEVELS, &counting);
             let mut distances = self.distances(features.as_view(), |_, _| true).into_iter();
             // Each cell has a weight too, so that those which do not count have no say.
             let weighted = |distance: f32| [f64::from(distance), 1.0];

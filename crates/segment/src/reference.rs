@@ -50,15 +50,16 @@ fn enlarged(cues: &CueStack, (own, index): (usize, usize), level: usize, at: [is
 #[test]
 fn a_pixels_features_are_the_enlarged_cues() {
     for size in SIZES {
-        let Tile { cues, own, .. } = Tile::new(&picture(size), Range::BYTE);
+        let tile = Tile::new(&picture(size), Range::BYTE);
+        let (cues, own) = (tile.cues(), tile.own());
         let mut some: Vec<_> = pixels(own).into_iter().step_by(own.area() / 7 + 1).collect();
         some.push([own.width - 1, own.height - 1]);
-        let found = features_at(&cues, 0..CueStack::LEVELS, &some);
+        let found = features_at(cues, 0..CueStack::LEVELS, &some);
         for (column, pixel) in found.column_iter().zip(some) {
             let all =
                 (0..CueStack::LEVELS).flat_map(|l| (0..cues.level(l).len()).map(move |i| (l, i)));
             for (&found, cue) in column.iter().zip(all) {
-                let expected = enlarged(&cues, cue, 0, pixel.map(|at| at as isize));
+                let expected = enlarged(cues, cue, 0, pixel.map(|at| at as isize));
                 assert!((f64::from(found) - expected).abs() < 1e-2, "{size:?} {pixel:?} {cue:?}");
             }
         }
@@ -70,8 +71,8 @@ fn the_sweep_is_the_network_at_each_pixel() {
     let network = network();
     for size in SIZES {
         let tile = Tile::new(&picture(size), Range::BYTE);
-        let (votes, all) = (vote(&network, &tile, true), pixels(tile.own));
-        let features = features_at(&tile.cues, 0..CueStack::LEVELS, &all);
+        let (votes, all) = (vote(&network, &tile, true), pixels(tile.own()));
+        let features = features_at(tile.cues(), 0..CueStack::LEVELS, &all);
         let [_, scores] = network.forward(&features.clone().insert_row(features.nrows(), 1.0));
         for (at, (scores, &[x, y])) in scores.column_iter().zip(&all).enumerate() {
             assert_eq!(votes.classes[at] != NO_CLASS, tile.counts(x, y));
@@ -103,12 +104,12 @@ fn every_simd_level_gives_the_same_bits() {
 #[test]
 fn the_support_is_a_guided_filter_of_the_votes() {
     let tile = Tile::new(&picture(SIZES[5]), Range::BYTE);
-    let (votes, all) = (vote(&network(), &tile, false), pixels(tile.own));
-    let grid = Rect::of_size(tile.own.width.div_ceil(CELL), tile.own.height.div_ceil(CELL));
+    let (votes, all) = (vote(&network(), &tile, false), pixels(tile.own()));
+    let grid = Rect::of_size(tile.own().width.div_ceil(CELL), tile.own().height.div_ceil(CELL));
     let kernel = |a: [usize; 2], b: [usize; 2]| {
         (0..2).map(|axis| 2_usize.saturating_sub(a[axis].abs_diff(b[axis])) as f64).product::<f64>()
     };
-    let brightness = |[x, y]: [usize; 2]| f64::from(tile.cues.brightness(0).row(y)[x]);
+    let brightness = |[x, y]: [usize; 2]| f64::from(tile.cues().brightness(0).row(y)[x]);
     // A cell's line for each class, unless no vote is near it.
     let fit = |cell| {
         let voters = all.iter().zip(&votes.classes).filter(|(_, vote)| **vote != NO_CLASS);

@@ -53,7 +53,7 @@ impl Segmenter {
         let probability =
             |strength: f32| ((strength - SMOOTHING / classes as f32) / (1.0 - SMOOTHING)).min(1.0);
         let mut result = Segmentation::default();
-        result.classes.reserve(tile.own.area());
+        result.classes.reserve(tile.own().area());
         for_each_run(
             tile,
             &votes,
@@ -91,7 +91,8 @@ impl Segmenter {
     }
 
     fn expect_bands(&self, tile: &Tile) {
-        let features: usize = (0..CueStack::LEVELS).map(|level| tile.cues.level(level).len()).sum();
+        let features: usize =
+            (0..CueStack::LEVELS).map(|level| tile.cues().level(level).len()).sum();
         assert!(features == self.feature_count(), "the tile has other bands than the model");
     }
 

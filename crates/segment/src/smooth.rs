@@ -111,7 +111,7 @@ pub(crate) struct Support {
 /// Gives `take` the support of the tile's own pixels, row by row.
 pub(crate) fn for_each_run(tile: &Tile, votes: &Votes, classes: usize, take: impl FnMut(&Support)) {
     let lines = Interpolation::new(lines(tile, votes, classes));
-    dispatch!(tile.simd, simd => support_runs(simd, tile, votes, lines, take));
+    dispatch!(tile.simd(), simd => support_runs(simd, tile, votes, lines, take));
 }
 
 #[simd]
@@ -122,13 +122,14 @@ fn support_runs<S: Simd>(
     mut lines: Interpolation,
     mut take: impl FnMut(&Support),
 ) {
-    let (own, pitch) = (tile.own.relative_to(votes.rect), lines.cells.columns * CELL);
+    let (own, pitch) = (tile.own().relative_to(votes.rect), lines.cells.columns * CELL);
     let (depth, mut row) = (lines.cells.depth, Vec::new());
     for y in own.rows() {
         lines.row(y, &mut row);
         for x in own.columns().step_by(RUN) {
             let (start, length) = (y * votes.rect.width + x, RUN.min(own.x + own.width - x));
-            let brightness = tile.cues.brightness(0).run::<RUN>(votes.rect.x + x, votes.rect.y + y);
+            let brightness =
+                tile.cues().brightness(0).run::<RUN>(votes.rect.x + x, votes.rect.y + y);
             let (mut voted, mut values) = ([0; RUN], [0.0; RUN]);
             for (i, &vote) in votes.classes[start..][..RUN].iter().enumerate() {
                 (voted[i], values[i]) =
@@ -152,7 +153,7 @@ fn support_runs<S: Simd>(
 
 /// Each cell's offset and slope for each class.
 fn lines(tile: &Tile, votes: &Votes, classes: usize) -> Cells {
-    let sums = dispatch!(tile.simd, simd => sums(simd, tile, votes, classes)).blurred();
+    let sums = dispatch!(tile.simd(), simd => sums(simd, tile, votes, classes)).blurred();
     let mut values = Vec::with_capacity(sums.values.len());
     for cell in sums.values.chunks_exact(sums.depth) {
         let (by_class, squares) = cell.as_chunks::<2>();
@@ -188,7 +189,7 @@ fn sums<S: Simd>(_: S, tile: &Tile, votes: &Votes, classes: usize) -> Cells {
         let (by_class, squares) = down.split_at_mut((depth - 1) * pitch);
         for y in band.rows() {
             let voted = &votes.classes[(y - rect.y) * rect.width..][..rect.width];
-            let brightness = &tile.cues.brightness(0).row(y)[rect.columns()];
+            let brightness = &tile.cues().brightness(0).row(y)[rect.columns()];
             let pixels =
                 voted.iter().zip(brightness).map(|(&vote, &it)| (vote, i32::from(it - GREY)));
             for (square, (vote, value)) in squares.iter_mut().zip(pixels.clone()) {

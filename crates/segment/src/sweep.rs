@@ -43,7 +43,7 @@ pub(crate) struct Votes {
 
 /// The votes of a tile's vicinity.
 pub(crate) fn vote(network: &Network, tile: &Tile, with_strengths: bool) -> Votes {
-    let (rect, cues) = (tile.vicinity(), &tile.cues);
+    let (rect, cues) = (tile.vicinity(), tile.cues());
     let mut first = 0;
     let mut stage = |level| {
         let count = cues.level(level).len();
@@ -56,11 +56,11 @@ pub(crate) fn vote(network: &Network, tile: &Tile, with_strengths: bool) -> Vote
     let bias: Vec<_> = network.hidden.column(network.hidden.ncols() - 1).iter().copied().collect();
     let output = Output::new(&network.output);
     for y in rect.rows() {
-        dispatch!(tile.simd, simd => {
+        dispatch!(tile.simd(), simd => {
             let above = enlarged(simd, coarser, &bias, y);
             output.vote_row(simd, finest, above, y, with_strengths, &mut votes)
         });
-        if let Some(mask) = cues.mask() {
+        if let Some(mask) = cues.mask(0) {
             let start = votes.classes.len() - rect.width;
             let flags = votes.classes[start..].iter_mut().zip(&mask.row(y)[rect.columns()]);
             flags.for_each(|(class, &flag)| *class = if flag > 0 { *class } else { NO_CLASS });

@@ -6,8 +6,8 @@ use crate::sample::is_covered;
 use crate::source::{Colour, OpenPicture};
 use crate::{Error, Input, Misuse, Model, Monitor, Result};
 use chromarank_colour::Rect;
-use chromarank_segment::{ALIGNMENT, MARGIN};
 use chromarank_texture::TextureError;
+use chromarank_texture::pyramid::{ALIGNMENT, MARGIN};
 use rayon::prelude::*;
 
 /// The most windows in a map.

@@ -4,7 +4,7 @@ use crate::input::Conversion;
 use crate::source::{OpenPicture, picked};
 use crate::{Format, Monitor, Result};
 use chromarank_colour::{Image, Rect};
-use chromarank_segment::{ALIGNMENT, Tile};
+use chromarank_texture::pyramid::{ALIGNMENT, Tile};
 use rayon::prelude::*;
 use std::sync::OnceLock;
 

@@ -49,7 +49,7 @@ impl Quota {
 
     /// Labelled pixels, and any pixels.
     pub(super) fn draw(&self, Painting { picture, tile, labels }: &Painting) -> [Examples; 2] {
-        let (own, place) = (tile.own, tile.place);
+        let (own, place) = (tile.own(), tile.place());
         assert!(labels.len() == own.area(), "a painting needs one label a pixel");
         let key = [self.seed, *picture as u64, place.x as u64, place.y as u64];
         let mut rng =
@@ -81,7 +81,7 @@ impl Quota {
                 y: y - own.y + place.y,
             };
             Examples {
-                features: features_at(&tile.cues, 0..CueStack::LEVELS, &pixels),
+                features: features_at(tile.cues(), 0..CueStack::LEVELS, &pixels),
                 classes: drawn.iter().map(|&at| labels[at]).collect(),
                 places: pixels.iter().map(placed).collect(),
             }

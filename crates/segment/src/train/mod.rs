@@ -70,7 +70,7 @@ impl Paintings for [Painting] {
     }
 
     fn area(&self) -> u64 {
-        self.iter().map(|painting| painting.tile.own.area() as u64).sum()
+        self.iter().map(|painting| painting.tile.own().area() as u64).sum()
     }
 }
 

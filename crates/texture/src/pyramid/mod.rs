@@ -22,11 +22,13 @@ mod ranks;
 mod resample;
 mod shape;
 mod stack;
+mod tile;
 
 pub use plane::Plane;
 pub use ranks::Ranks;
 pub use shape::Shape;
 pub use stack::{CueKind, CueStack};
+pub use tile::{ALIGNMENT, MARGIN, Tile};
 
 use crate::channels::{self, MAX_CHANNELS};
 use chromarank_colour::{Image, Level, Planes, Range, Rect};

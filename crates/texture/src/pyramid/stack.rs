@@ -26,7 +26,10 @@ pub enum CueKind {
 /// the local means of the sizes and ranks of up to three finer levels.
 pub struct CueStack {
     levels: Vec<Cues>,
-    mask: Option<Plane>,
+    /// How many cues each level gives to coarser ones.
+    pooled: usize,
+    /// Empty if every pixel counts.
+    masks: Vec<Plane>,
 }
 
 impl CueStack {
@@ -59,7 +62,8 @@ impl CueStack {
                 pooled.push(sizes);
             }
         }
-        Self { levels, mask: pyramid.masks.into_iter().next().map(|mask| mask.weights) }
+        let masks = pyramid.masks.into_iter().map(|mask| mask.weights).collect();
+        Self { levels, pooled: pooled[0].len(), masks }
     }
 
     /// The level and kind of each feature of an image with that many bands, in order.
@@ -81,13 +85,39 @@ impl CueStack {
     ///
     /// # Panics
     /// If there is no such level.
+    #[inline]
     pub fn brightness(&self, level: usize) -> &Plane {
         &self.levels[level][0].1
     }
 
-    /// Positive where a pixel of the image counts, and else 0. `None` means that all do.
-    pub fn mask(&self) -> Option<&Plane> {
-        self.mask.as_ref()
+    /// The values of the channels at a level, the brightness first.
+    ///
+    /// # Panics
+    /// If there is no such level.
+    pub fn values(&self, level: usize) -> impl Iterator<Item = &Plane> {
+        let values = self.levels[level].iter().filter(|cue| matches!(cue.0, CueKind::Value(_)));
+        values.map(|(_, plane)| plane)
+    }
+
+    /// The local means that a level has of each finer one, the finest first. Those of each start
+    /// with the gradient of the brightness.
+    ///
+    /// # Panics
+    /// If there is no such level.
+    pub fn pooled(
+        &self,
+        level: usize,
+    ) -> impl DoubleEndedIterator<Item = impl Iterator<Item = &Plane>> {
+        let (cues, finer) =
+            (&self.levels[level], if level < FIRST_POOLED { 0 } else { level.min(POOLED_LEVELS) });
+        let means = cues[cues.len() - finer * self.pooled..].chunks(self.pooled);
+        means.map(|cues| cues.iter().map(|(_, plane)| plane))
+    }
+
+    /// Positive where a pixel of that level counts, and else 0. `None` means that all do.
+    #[inline]
+    pub fn mask(&self, level: usize) -> Option<&Plane> {
+        self.masks.get(level)
     }
 }
 

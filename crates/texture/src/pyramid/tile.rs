@@ -1,12 +1,12 @@
 //! A part of a picture, with enough of its surroundings to leave no seam.
 
+use super::CueStack;
 use chromarank_colour::{Image, Level, Range, Rect};
-use chromarank_texture::pyramid::CueStack;
 
 /// The side of a pixel of the coarsest level. Parts that start at its multiples share one grid.
 pub const ALIGNMENT: usize = 1 << (CueStack::LEVELS - 1);
 
-/// The most pixels around an aligned part that its result depends on.
+/// The most pixels around an aligned part that the features of its vicinity depend on.
 pub const MARGIN: usize = 6 * ALIGNMENT;
 
 /// The same where no pixel is masked, and so no gap is filled from its neighbours.
@@ -14,12 +14,10 @@ const PLAIN_MARGIN: usize = 4 * ALIGNMENT;
 
 /// The cues of a rectangle of a picture. They are those that the whole picture has there.
 pub struct Tile {
-    pub(crate) simd: Level,
-    pub(crate) cues: CueStack,
-    /// The rectangle, counted from the corner of the cues.
-    pub(crate) own: Rect,
-    /// The same, counted from the corner of the picture.
-    pub(crate) place: Rect,
+    simd: Level,
+    cues: CueStack,
+    own: Rect,
+    place: Rect,
 }
 
 impl Tile {
@@ -57,14 +55,36 @@ impl Tile {
         Ok(Self { own: place.relative_to(around), place, ..Self::new(&image, range) })
     }
 
+    /// The SIMD level that it was made at.
+    pub fn simd(&self) -> Level {
+        self.simd
+    }
+
+    /// The cues of the rectangle and its surroundings.
+    #[inline]
+    pub fn cues(&self) -> &CueStack {
+        &self.cues
+    }
+
+    /// The rectangle, counted from the corner of the cues.
+    #[inline]
+    pub fn own(&self) -> Rect {
+        self.own
+    }
+
+    /// The same, counted from the corner of the picture.
+    pub fn place(&self) -> Rect {
+        self.place
+    }
+
     /// Its own pixels and those near them, on the grid of the coarsest level.
-    pub(crate) fn vicinity(&self) -> Rect {
+    pub fn vicinity(&self) -> Rect {
         aligned(self.own).grow_within(ALIGNMENT, self.cues.brightness(0).bounds())
     }
 
     /// Whether a pixel, counted from the corner of the cues, is neither masked nor no-data.
-    pub(crate) fn counts(&self, x: usize, y: usize) -> bool {
-        self.cues.mask().is_none_or(|mask| mask.row(y)[x] > 0)
+    pub fn counts(&self, x: usize, y: usize) -> bool {
+        self.cues.mask(0).is_none_or(|mask| mask.row(y)[x] > 0)
     }
 }
 
