@@ -2,6 +2,8 @@
 //!
 //! Editors copy metadata into the files that they save, so a name alone would survive painting.
 //! The checksum is the CRC-32 of the compressed pixels, and does not.
+//!
+//! The kind of a label image ends in the value of its unknown pixels, as in `labels:0`.
 
 use crate::tiff::software_and_strips;
 use chromarank_file::{Problem, Result, refuse};
@@ -52,6 +54,15 @@ impl Mark {
 ///
 /// Any other file gives `None`, as does one that cannot be read. Nothing is decoded.
 pub fn mark_of(path: &Path) -> Option<String> {
+    whole_kind(path)?.split(':').next().map(String::from)
+}
+
+/// The value of unknown pixels in a marked label image. Its other values are classes, or no-data.
+pub(crate) fn unknown_of(path: &Path) -> Option<u32> {
+    whole_kind(path)?.split_once(':')?.1.parse().ok()
+}
+
+fn whole_kind(path: &Path) -> Option<String> {
     // Looking into a pipe would use up its first bytes.
     let mut file = path.is_file().then(|| File::open(path))?.ok()?;
     let length = file.metadata().ok()?.len();

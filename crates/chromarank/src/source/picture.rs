@@ -78,8 +78,8 @@ impl<'a> Picture<'a> {
         }
     }
 
-    /// Gives its pixels their classes, by one band of whole numbers or three of colours. Pixels that
-    /// `mask` itself hides are as the transparent ones of a file.
+    /// Gives its pixels their classes, by one band of whole numbers, or RGB or RGBA colours. Pixels
+    /// that `mask` itself hides are as the transparent ones of a file.
     pub fn with_label_mask(self, mask: Image<'a>) -> Self {
         Self { labels: Some(LabelSource::Memory(mask)), ..self }
     }

@@ -71,10 +71,9 @@ def _is_one(labels: Any) -> bool:
 def _with_labels(item: Item, labels: Any) -> Item:
     if _inputs.is_path(labels):
         return item._replace(label_path=os.fspath(labels))
+    # A Pillow image with a palette gives its indices.
     values: NDArray[Any] = np.asarray(labels)
     shown = _inputs.flags(None, labels)
-    if values.ndim == 3 and values.shape[2] == 4:
-        values, shown = values[:, :, :3], np.ascontiguousarray(values[:, :, 3] > 127)
     if values.dtype.kind == "i" and values.size and values.min() >= 0:
         values = values.astype(np.min_scalar_type(values.max()))
     return item._replace(labels=_inputs.pixels(values), labelled=shown)

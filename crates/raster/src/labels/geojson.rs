@@ -20,6 +20,8 @@ pub(super) struct Drawing {
     pub shapes: Vec<Shape>,
     /// If so, they may be in pixels even on a georeferenced image.
     pub is_qupath: bool,
+    /// The property that was chosen for the classes. QuPath leaves no choice.
+    pub key: Option<String>,
 }
 
 pub(super) fn read(path: &Path, memory_limit: usize) -> Result<Drawing, Problem> {
@@ -31,10 +33,10 @@ pub(super) fn read(path: &Path, memory_limit: usize) -> Result<Drawing, Problem>
     };
     let has = |key| features.iter().any(|feature| feature.contains_property(key));
     let is_qupath = QUPATH_KEYS.into_iter().any(has);
-    let key = if is_qupath { Some("classification") } else { class_key(&features)? };
+    let key = if is_qupath { None } else { class_key(&features)? };
     let mut shapes = Vec::new();
-    for feature in &features {
-        let class = class_of(feature, key);
+    for (feature, number) in features.iter().zip(1..) {
+        let class = if is_qupath { classified(feature, number)? } else { class_of(feature, key) };
         let label = match class.name.as_deref() {
             // QuPath stars the classes that it leaves out. This one only frames the work.
             Some("Region*") => continue,
@@ -43,7 +45,12 @@ pub(super) fn read(path: &Path, memory_limit: usize) -> Result<Drawing, Problem>
         };
         feature.geometry.iter().try_for_each(|it| add(&it.value, &label, &mut shapes))?;
     }
-    Ok(Drawing { shapes, is_qupath })
+    // Cells that nobody has classified must not erase the annotation that they lie in.
+    let is_named = |shape: &Shape| matches!(&shape.label, Label::Shape(it) if it.name.is_some());
+    if shapes.iter().any(is_named) {
+        shapes.retain(|shape| is_named(shape) || shape.label == Label::Ignored);
+    }
+    Ok(Drawing { shapes, is_qupath, key: key.map(String::from) })
 }
 
 fn parse(bytes: &[u8]) -> serde_json::Result<Vec<Feature>> {
@@ -64,6 +71,14 @@ fn class_key(features: &[Feature]) -> Result<Option<&str>, Problem> {
     let mut keys: BTreeSet<_> =
         properties.filter(|(_, value)| text(value).is_some()).map(|(key, _)| &key[..]).collect();
     let plain = |key: &str| key.to_lowercase().replace(['_', ' '], "");
+    // QGIS offers a new layer the one field `id`. If its values repeat, they identify nothing.
+    if let [only] = Vec::from_iter(keys.iter().copied())[..]
+        && plain(only) == "id"
+    {
+        let (mut ids, mut seen) =
+            (features.iter().filter_map(|it| text(it.property(only)?)), BTreeSet::new());
+        return Ok(ids.any(|id| !seen.insert(id)).then_some(only));
+    }
     keys.retain(|key| !OWN_KEYS.split(' ').any(|own| own == plain(key)));
     let usual = CLASS_KEYS.split(' ').find_map(|usual| keys.iter().find(|key| plain(key) == usual));
     if usual.is_none() && keys.len() > 1 {
@@ -71,6 +86,19 @@ fn class_key(features: &[Feature]) -> Result<Option<&str>, Problem> {
         refuse!("has the properties `{keys}`; call the one with the classes `class`");
     }
     Ok(usual.or(keys.first()).copied())
+}
+
+/// QuPath's class, or else `class`. Our outlines have both, and an editor changes only one.
+fn classified(feature: &Feature, number: usize) -> Result<ShapeClass, Problem> {
+    let [own, plain] = ["classification", "class"].map(|key| class_of(feature, Some(key)));
+    match (&own.name, &plain.name) {
+        (Some(one), Some(other)) if one != other => refuse!(
+            "its feature {number} has the `class` `{other}` but the `classification` `{one}`; \
+             remove the property that is out of date"
+        ),
+        (None, Some(_)) => Ok(plain),
+        _ => Ok(own),
+    }
 }
 
 fn class_of(feature: &Feature, key: Option<&str>) -> ShapeClass {

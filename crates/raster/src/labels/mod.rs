@@ -9,6 +9,7 @@ mod shapes;
 use crate::colour_model::Photometric;
 use crate::grid::Grid;
 use crate::limits::PIECE_SIDE;
+use crate::mark::unknown_of;
 use crate::mask::Mask;
 use crate::palette::Palette;
 use chromarank_colour::{Image, Rect};
@@ -60,9 +61,11 @@ pub struct LabelMask<'a> {
 }
 
 enum Source<'a> {
-    File(Box<Mask>),
+    /// With the value of unknown pixels, if it is a map that still has our mark.
+    File(Box<Mask>, Option<u32>),
     Memory(Image<'a>),
-    Shapes(Shapes),
+    /// With the property that was chosen for the classes.
+    Shapes(Shapes, Option<String>),
 }
 
 /// Whether its extension is one that GeoJSON goes by.
@@ -76,25 +79,29 @@ impl<'a> LabelMask<'a> {
     pub fn open(path: impl AsRef<Path>, grid: &Grid) -> Result<Self> {
         let path = path.as_ref();
         if has_geojson_extension(path) {
-            let shapes = in_file(path, || {
+            let source = in_file(path, || {
                 let mut drawing = geojson::read(path, grid.memory_limit)?;
-                place::on_grid(&mut drawing, grid).map(|()| Shapes::new(drawing.shapes))
+                place::on_grid(&mut drawing, grid)?;
+                Ok(Source::Shapes(Shapes::new(drawing.shapes), drawing.key))
             })?;
-            return Ok(Self { source: Source::Shapes(shapes), bounds: grid.bounds });
+            return Ok(Self { source, bounds: grid.bounds });
         }
         let mask = Mask::open_on(path, grid)?;
         in_file(path, || match mask.raster.model.lossy {
             true => refuse!(
                 "lossy compression, as in JPEG, has blurred its labels; export them again as PNG"
             ),
-            false => Ok(Self { source: Source::File(mask.into()), bounds: grid.bounds }),
-        })
+            false => place::check(mask.raster.georeference(), grid),
+        })?;
+        Ok(Self { source: Source::File(mask.into(), unknown_of(path)), bounds: grid.bounds })
     }
 
-    /// One band of whole numbers or three of colours, which must fit the grid.
+    /// One band of whole numbers, or RGB or RGBA colours, which must fit the grid.
     pub fn new(image: Image<'a>, grid: &Grid) -> Result<Self, Problem> {
-        if let bands @ (2 | 4..) = image.bands() {
-            refuse!("the label mask has {bands} bands; give one of numbers, or three of colours");
+        if let bands @ (2 | 5..) = image.bands() {
+            refuse!(
+                "the label mask has {bands} bands; give one of numbers, or RGB or RGBA colours"
+            );
         }
         match grid.misfit(image.bounds(), false) {
             Some(reason) => Err(Problem::Invalid(reason)),
@@ -105,16 +112,21 @@ impl<'a> LabelMask<'a> {
     /// Whether it says which pixels are blank even if none is, as shapes and a no-data tag do.
     pub fn declares_blanks(&self) -> bool {
         match &self.source {
-            Source::File(mask) => mask.raster.model.no_data.is_some(),
+            Source::File(mask, unknown) => mask.raster.model.no_data.is_some() || unknown.is_some(),
             Source::Memory(image) => image.mask().is_some(),
-            Source::Shapes(_) => true,
+            Source::Shapes(..) => true,
         }
+    }
+
+    /// The property that was chosen for the classes of its shapes.
+    pub fn class_property(&self) -> Option<&str> {
+        if let Source::Shapes(_, key) = &self.source { key.as_deref() } else { None }
     }
 
     /// Rectangles that cover it, in which it is best read.
     pub fn pieces(&self) -> impl Iterator<Item = Rect> + use<> {
         let (width, height) = match &self.source {
-            Source::File(mask) => mask.raster.piece_size(),
+            Source::File(mask, _) => mask.raster.piece_size(),
             _ => (PIECE_SIDE, PIECE_SIDE),
         };
         self.bounds.tiles(width, height)
@@ -126,12 +138,12 @@ impl<'a> LabelMask<'a> {
         let rect = rect.intersect(self.bounds);
         match &self.source {
             _ if rect.area() == 0 => Ok(Vec::new()),
-            Source::Shapes(shapes) => Ok(shapes.runs(rect)),
+            Source::Shapes(shapes, _) => Ok(shapes.runs(rect)),
             Source::Memory(image) => {
                 let part = image.crop(rect);
                 Channels::plain(part.bands()).runs(part.samples(), part.mask())
             }
-            Source::File(mask) => {
+            Source::File(mask, unknown) => {
                 let (model, (pixels, shown)) = (&mask.raster.model, mask.raster.stored(rect)?);
                 if matches!(model.photometric, Photometric::Cmyk | Photometric::YCbCr) {
                     let rgb = model.to_bands(pixels)?;
@@ -147,7 +159,15 @@ impl<'a> LabelMask<'a> {
                         _ => None,
                     },
                 };
-                channels.runs(&pixels.samples, shown.as_deref())
+                let mut runs = channels.runs(&pixels.samples, shown.as_deref())?;
+                for (label, _) in &mut runs {
+                    if let Label::Number(value) | Label::Entry { index: value, .. } = *label
+                        && Some(value) == *unknown
+                    {
+                        *label = Label::Blank;
+                    }
+                }
+                Ok(runs)
             }
         }
     }

@@ -1,46 +1,61 @@
-//! From a drawing's coordinates to the pixels of its image.
+//! From the coordinates of a drawing or a mask to the pixels of its image.
 
 use super::geojson::Drawing;
 use super::shapes::{Point, Shape, extent, touches};
 use crate::grid::Grid;
 use crate::tiff::Georeference;
-use chromarank_file::{Problem, Result};
+use chromarank_file::{Problem, Result, refuse};
 
-/// The GeoTIFF keys, with their values, of a projected image and of one placed by pixel centres.
+/// The GeoTIFF key, with its value, of a projected image.
 const PROJECTED: [u16; 4] = [1024, 0, 1, 1];
-const PIXEL_IS_POINT: [u16; 4] = [1025, 0, 1, 2];
+
+/// The pixels by which a mask's corner may miss its image's. Rounding stays below this.
+const LEEWAY: f64 = 1.5;
 
 /// Gives a point's column and row, each from its `x` and `y` past an origin.
 #[derive(Clone, Copy)]
 struct Affine {
     origin: Point,
-    rows: [[f64; 3]; 2],
+    rows: [[f64; 2]; 2],
 }
 
-const PIXELS: Affine = Affine { origin: [0.0; 2], rows: [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]] };
+const PIXELS: Affine = Affine { origin: [0.0; 2], rows: [[1.0, 0.0], [0.0, 1.0]] };
 /// A GIS hangs an image that has no georeference below the x axis.
-const HUNG: Affine = Affine { origin: [0.0; 2], rows: [[1.0, 0.0, 0.0], [0.0, -1.0, 0.0]] };
+const HUNG: Affine = Affine { origin: [0.0; 2], rows: [[1.0, 0.0], [0.0, -1.0]] };
 
 impl Affine {
     /// `None` if the tags give no regular grid, as scattered control points do not.
     fn from_map(tags: &Georeference) -> Option<Self> {
-        let (origin, [a, b, c, d], [column, row]) =
-            match (&tags.transformation[..], &tags.pixel_scale[..], &tags.tie_points[..]) {
-                (&[a, b, _, x, c, d, _, y, ..], ..) => ([x, y], [a, b, c, d], [0.0; 2]),
-                (_, &[width, height, ..], &[column, row, _, x, y, ..]) => {
-                    ([x, y], [width, 0.0, 0.0, -height], [column, row])
-                }
-                _ => return None,
-            };
-        let shift = if tags.keys.as_chunks().0.contains(&PIXEL_IS_POINT) { 0.5 } else { 0.0 };
+        let [[a, b, x], [c, d, y]] = tags.affine()?;
         let area = a * d - b * c;
-        let rows = [[d / area, -b / area, column + shift], [-c / area, a / area, row + shift]];
-        area.is_normal().then_some(Self { origin, rows })
+        Some(Self { origin: [x, y], rows: [[d / area, -b / area], [-c / area, a / area]] })
     }
 
     fn apply(self, [x, y]: Point) -> Point {
-        self.rows.map(|[a, b, c]| a * (x - self.origin[0]) + b * (y - self.origin[1]) + c)
+        self.rows.map(|[a, b]| a * (x - self.origin[0]) + b * (y - self.origin[1]))
     }
+}
+
+/// Refuses a mask of the right size whose georeference puts it elsewhere than its image.
+pub(super) fn check(mask: Option<&Georeference>, grid: &Grid) -> Result<(), Problem> {
+    let from_map = grid.georeference.as_ref().and_then(Affine::from_map);
+    let Some((to_map, from_map)) = mask.and_then(Georeference::affine).zip(from_map) else {
+        return Ok(());
+    };
+    let shift = |[x, y]: Point| {
+        let [column, row] = from_map.apply(to_map.map(|[a, b, c]| a * x + b * y + c));
+        (column - x).hypot(row - y)
+    };
+    let (width, height) = (grid.bounds.width as f64, grid.bounds.height as f64);
+    let corners = [[0.0, 0.0], [width, 0.0], [0.0, height], [width, height]];
+    let most = corners.map(shift).into_iter().fold(0.0, f64::max);
+    if most > LEEWAY {
+        refuse!(
+            "its georeference puts the mask up to {most:.0} pixels away from its image; check that \
+             it belongs to that image, and resample it to the image's grid"
+        );
+    }
+    Ok(())
 }
 
 /// Brings the shapes to pixels, by the reading of their coordinates that puts most on the image.

@@ -17,7 +17,7 @@ pub(super) struct Channels<'a> {
 
 impl Channels<'_> {
     pub(super) fn plain(count: usize) -> Self {
-        Self { count, has_alpha: false, palette: None }
+        Self { count, has_alpha: count == 4, palette: None }
     }
 
     /// Pixels that are not `shown` are blank.
@@ -54,6 +54,9 @@ impl Channels<'_> {
     fn label<T: Sample>(&self, pixel: &[T]) -> Result<Label, Problem> {
         let (colour, alpha) = pixel.split_at(self.count - usize::from(self.has_alpha));
         let alpha = alpha.first().map_or(255, |&it| (it.into() * 255.0 / T::FULL).ceil() as u8);
+        if alpha == 0 {
+            return Ok(Label::Blank);
+        }
         let mut numbers = [0; 3];
         for (number, &value) in numbers.iter_mut().zip(colour) {
             let value: f64 = value.into();

@@ -66,6 +66,8 @@ impl ImageWriter {
     }
 
     /// Names the kind of image in its mark, in one word such as `labels`. The default is `image`.
+    ///
+    /// `labels:0` also tells a [`LabelMask`](crate::LabelMask) that only 0 and no-data are no class.
     pub fn set_kind(&mut self, kind: &str) -> Result<()> {
         let mark = match &mut self.encoder {
             Encoder::Png(encoder) => &mut encoder.mark,

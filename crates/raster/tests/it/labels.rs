@@ -1,7 +1,7 @@
 use crate::support::pictures::{jpeg, png, png_with};
 use crate::support::tiff::{NO_DATA, Page, SAMPLE_FORMAT};
 use crate::support::{Folder, assert_refused};
-use chromarank_colour::Rect;
+use chromarank_colour::{Image, Rect};
 use chromarank_file::Result;
 use chromarank_raster::Label::{Blank, Colour, Number};
 use chromarank_raster::{Grid, Label, LabelMask, ReadOptions, ShapeClass};
@@ -84,7 +84,7 @@ fn qupath_shapes_are_drawn_with_the_small_on_top() {
         feature("LineString", json!([[1.5, 3.5], [1e300, 3.5]]), class("Vessel")),
         feature("MultiPoint", json!([[5, 0]]), json!({"objectType": "annotation", "name": "n"})),
     ]);
-    assert_eq!(drawn(&shapes, &grid(6, 4)).unwrap(), "*TTTT? TST.T. TTTTT. .VVVVV");
+    assert_eq!(drawn(&shapes, &grid(6, 4)).unwrap(), "*TTTT. TST.T. TTTTT. .VVVVV");
     let stroma = ShapeClass { name: Some("Stroma".into()), value: None, colour: Some([200, 0, 0]) };
     let found = labels("one.json", shapes[0].to_string(), &grid(2, 2)).unwrap();
     assert_eq!(found[3], Label::Shape(stroma.into()));
@@ -127,4 +127,48 @@ fn the_shapes_of_a_gis_are_placed_by_the_georeference() {
         drawn(&one(field, json!({"crop": "w", "farm": "x"})), &scene),
         &["`crop`, `farm`"],
     );
+}
+
+#[test]
+fn the_class_of_a_shape_is_found_after_editing() {
+    let row = |all: &[Value]| {
+        let dot = |(x, own): (usize, &Value)| feature("Point", json!([x, 0]), own.clone());
+        drawn(&all.iter().enumerate().map(dot).collect(), &grid(3, 1))
+    };
+    let ours = |class| json!({"class": class, "classification": {"name": "oak"}});
+    assert_eq!(row(&[ours("oak"), json!({"class": "water"})]).unwrap(), "ow.");
+    assert_refused(row(&[ours("oak"), ours("water")]), &["feature 2", "`water`", "`oak`"]);
+    assert_eq!(row(&[1, 2, 1].map(|id| json!({"id": id}))).unwrap(), "121");
+    assert_eq!(row(&[1, 2, 3].map(|id| json!({"id": id}))).unwrap(), "???");
+}
+
+#[test]
+fn cells_without_a_class_do_not_erase_their_annotation() {
+    let tumor = json!({"classification": {"name": "Tumor"}});
+    let shapes = json!([
+        feature("Polygon", json!([square([0.0, 0.0, 3.0, 1.0])]), tumor),
+        feature("Polygon", json!([square([1.0, 0.0, 2.0, 1.0])]), json!({"objectType": "cell"})),
+    ]);
+    assert_eq!(drawn(&shapes, &grid(3, 1)).unwrap(), "TTT");
+}
+
+#[test]
+fn a_georeferenced_mask_must_lie_on_its_image() {
+    let placed = |size: f64, east: f64| {
+        let page = Page::new(4, 2, 1, 8).doubles(33550, &[size, size, 0.0]);
+        page.doubles(33922, &[0.0, 0.0, 0.0, east, 4e6, 0.0]).chunk([0; 8]).bytes()
+    };
+    let folder = Folder::new();
+    let scene = Grid::read(folder.file("a.tif", placed(10.0, 5e5)), &Default::default()).unwrap();
+    assert!(labels("mask.tif", placed(10.0, 500_005.0), &scene).is_ok());
+    assert_refused(labels("mask.tif", placed(10.0, 501_000.0), &scene), &["100 pixels away"]);
+    assert_refused(labels("mask.tif", placed(20.0, 5e5), &scene), &["pixels away"]);
+}
+
+#[test]
+fn four_bands_in_memory_are_read_as_a_file_is() {
+    let (samples, grid) = ([255u8, 0, 0, 255, 255, 0, 0, 90, 7, 7, 7, 0], grid(3, 1));
+    let mask = LabelMask::new(Image::new(3, 1, 4, samples.to_vec()).unwrap(), &grid).unwrap();
+    let found = mask.runs(grid.bounds()).unwrap().into_iter().map(|(label, _)| label);
+    assert!(found.eq(labels("mask.png", png(ColorType::Rgba, &samples), &grid).unwrap()));
 }
