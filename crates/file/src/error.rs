@@ -89,6 +89,12 @@ pub enum Problem {
     /// A folder holds a training set and a test set, not classes.
     #[error("is already divided; give its training folder")]
     AlreadyDivided,
+    /// A folder holds images, but no sub-folders of them.
+    #[error("its images have no class")]
+    NoClasses,
+    /// A folder holds `images`, and their label masks in the folder of this name.
+    #[error("holds `images` and their masks in `{0}`, which are not two classes")]
+    ImagesAndMasks(String),
     /// It is ambiguous, or does not fit the options or the other files.
     #[error("{0}")]
     Invalid(String),

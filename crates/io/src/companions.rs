@@ -35,6 +35,10 @@ pub(crate) fn is_folder_of_masks(name: &OsStr) -> bool {
     name == "groundtruth" || is_among(&name, MASK_WORDS)
 }
 
+pub(crate) fn is_folder_of_strokes(name: &OsStr) -> bool {
+    is_among(&name.to_string_lossy().to_lowercase(), "scribble scribbles stroke strokes")
+}
+
 pub(crate) fn is_sidecar(path: &Path) -> bool {
     path.extension().is_some_and(|end| SIDECARS.iter().any(|known| end.eq_ignore_ascii_case(known)))
 }

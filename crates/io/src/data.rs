@@ -35,12 +35,7 @@ impl Data {
             Ok(())
         })?;
         let mut data = Self::from_sheet(path, options)?;
-        if let Self::Images(entries, _) = &mut data
-            && entries.iter().all(|entry| entry.label.is_none() && entry.label_mask.is_none())
-        {
-            // With nothing else to learn from, masks can only be label masks.
-            entries.iter_mut().for_each(|entry| entry.label_mask = entry.mask.take());
-        }
+        data.take_masks_as_labels();
         if !data.has_labels() && !data.has_label_masks() {
             return Err(Problem::NoLabels.at(path));
         }
@@ -76,6 +71,19 @@ impl Data {
         }
         provenance.groups.dedup();
         Ok(Self::Images(entries, provenance))
+    }
+
+    /// Makes label masks of the masks of images that have no label, since there is nothing else to
+    /// learn from. It does nothing if there are label masks already, and says whether it made any.
+    pub fn take_masks_as_labels(&mut self) -> bool {
+        if self.has_label_masks() {
+            return false;
+        }
+        if let Self::Images(entries, _) = self {
+            let unlabelled = entries.iter_mut().filter(|entry| entry.label.is_none());
+            unlabelled.for_each(|entry| entry.label_mask = entry.mask.take());
+        }
+        self.has_label_masks()
     }
 
     /// Whether every sample has a label.

@@ -1,4 +1,6 @@
-use crate::companions::{is_folder_of_masks, is_sidecar, take_out_masks};
+use crate::companions::{
+    is_folder_of_masks, is_folder_of_strokes, is_sidecar, shared_name, take_out_masks,
+};
 use chromarank_file::{Problem, Result, in_file, refuse};
 use chromarank_raster::{has_image_extension, has_image_signature};
 use chromarank_table::{Entry, Provenance, words};
@@ -82,6 +84,9 @@ pub(crate) fn images(root: &Path) -> Result<(Vec<Entry>, Provenance)> {
 /// As [`images`], but every image must have a class and every class an image.
 pub(crate) fn classes(root: &Path) -> Result<(Vec<Entry>, Provenance)> {
     let (entries, provenance) = images(root)?;
+    if entries.iter().all(|entry| class_of(entry).is_none()) {
+        return Err(Problem::NoClasses.at(root));
+    }
     if is_divided(&entries) {
         return Err(Problem::AlreadyDivided.at(root));
     }
@@ -94,6 +99,9 @@ pub(crate) fn classes(root: &Path) -> Result<(Vec<Entry>, Provenance)> {
     }
     for found in walk(root, 1) {
         let found = found?;
+        if holds_masks_of_images(found.path(), &entries) {
+            return Err(Problem::ImagesAndMasks(class_name(found.file_name())).at(root));
+        }
         if is_folder_of_masks(found.file_name()) && !provenance.set_aside.is_empty() {
             if entries
                 .iter()
@@ -114,6 +122,20 @@ pub(crate) fn classes(root: &Path) -> Result<(Vec<Entry>, Provenance)> {
         }
     }
     Ok((entries, provenance))
+}
+
+/// Whether it is a folder of masks or strokes, named as the files in the folder `images` are.
+fn holds_masks_of_images(folder: &Path, entries: &[Entry]) -> bool {
+    let name = folder.file_name().unwrap_or_default();
+    if !is_folder_of_masks(name) && !is_folder_of_strokes(name) {
+        return false;
+    }
+    let is_in_images = |entry: &&Entry| {
+        entry.relative.parent().is_some_and(|it| it.as_os_str().eq_ignore_ascii_case("images"))
+    };
+    let stem = |entry: &Entry| shared_name(&entry.relative).0;
+    let images = BTreeSet::from_iter(entries.iter().filter(is_in_images).map(stem));
+    files(folder, is_image).is_ok_and(|masks| masks.iter().any(|it| images.contains(&stem(it))))
 }
 
 /// Whether the folders are the parts of a data set rather than classes. A class may be called

@@ -66,8 +66,11 @@ pub(crate) fn paths(
         let names_a_mask = |cell: &String| {
             names_an_image(cell.as_ref()) || cell.to_ascii_lowercase().ends_with("json")
         };
-        LABEL_MASKS.contains(&words(&sheet.names[column]).concat().as_str())
-            && sheet.first_cells(column).iter().any(names_a_mask)
+        let (name, cells) = (words(&sheet.names[column]).concat(), sheet.first_cells(column));
+        // A class may be named like a file, so `label` needs files that exist.
+        let are_files = || cells.iter().all(|it| names_a_mask(it) && resolve(path, it).is_file());
+        cells.iter().any(names_a_mask)
+            && (LABEL_MASKS.contains(&name.as_str()) || name == "label" && are_files())
     });
     let find = |usual, of_masks: bool| {
         let fits = |&column: &usize| {
