@@ -20,6 +20,9 @@ pub struct Account {
     pub label: Option<String>,
     /// What each value of the label masks was taken for, if there are any.
     pub meanings: Vec<Meaning>,
+    /// The same for the label masks of a test set.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub test_meanings: Vec<Meaning>,
     /// The number of groups, if any has several samples.
     pub groups: Option<usize>,
     /// What gave the groups, unless the caller did.
@@ -63,6 +66,7 @@ impl Account {
             classes,
             label: provenance.label,
             meanings: Vec::new(),
+            test_meanings: Vec::new(),
             groups,
             grouped_by: provenance.groups,
             copies: copies.into_values().collect(),

@@ -44,6 +44,13 @@ pub enum Error {
     NothingLabelled,
     #[error("the label masks have only the class `{0}`, and it takes two to outline anything")]
     OneClass(String),
+    #[error(
+        "the test masks hold {}, but the classes of the training masks are {}, so the two seem to \
+         be numbered differently",
+        found.join(", "),
+        classes.join(", ")
+    )]
+    TestValues { found: Vec<String>, classes: Vec<String> },
     /// Groups leave no way to split the samples. `sources` says what gave them.
     #[error("{cause}; the groups come from {}", sources.join(" and "))]
     Groups { cause: chromarank_learn::Error, sources: Vec<String> },
@@ -93,7 +100,7 @@ pub enum Misuse {
     StrideForPixels,
     #[error("maps are evaluated with one descriptor and one classifier at a time")]
     SeveralMethodsForMaps,
-    #[error("whole images are held out, and there is only one")]
+    #[error("whole images are held out, and only one has labels")]
     NothingToHoldOut,
     #[error("a file of labels is the mask of one image, but there are {images} images")]
     SharedLabelMask { images: usize },

@@ -141,6 +141,7 @@ impl<'a> Pipeline<'a> {
         let classes = rows.dataset.labels().names().len();
         let mut account = Account::new(self.data, classes, bands, &self.looks, &self.originals);
         account.meanings.extend(self.annotations.iter().flat_map(Annotations::meanings));
+        account.notes.extend(self.annotations.iter().flat_map(Annotations::notes));
         let note = "near copies lie across the groups that you named, so scores may be too high";
         account.notes.extend(self.groups_stand.then(|| note.into()));
         account

@@ -26,6 +26,9 @@ fn hint(error: &Error) -> Option<&'static str> {
         Error::NothingLabelled | Error::OneClass(_) => {
             "label more, or say which value is no class with --unlabelled VALUE|none"
         }
+        Error::TestValues { .. } => {
+            "number both alike; if they are, say which value is no class with --unlabelled VALUE|none"
+        }
         Error::ForeignFile => "choose another name, or replace it with --overwrite",
         Error::Misuse(Misuse::ImputingImages) => "leave --impute out",
         Error::Misuse(Misuse::PatternsForRecipe) => "add one, such as --descriptor pots-rgb",
@@ -63,6 +66,10 @@ fn file_hint(problem: &Problem) -> Option<&'static str> {
         Problem::UnnamedSamples => "or point to the table's names with --id-column",
         Problem::MaskHidesNothing(_) => "`features --regions` describes each value of a mask",
         Problem::NotASheet => "--groups takes groups from the paths",
+        Problem::NoClasses => {
+            "sort them into sub-folders, one for each class, or give their label masks with --labels"
+        }
+        Problem::ImagesAndMasks(_) => "give the folder of images, and the masks with --labels",
         Problem::AlreadyDivided => "give the other folder to --test, or to `predict`",
         _ => return None,
     })

@@ -46,6 +46,9 @@ fn hint(error: &Error) -> Option<&'static str> {
         Error::NothingLabelled | Error::OneClass(_) => {
             "label more, or say which value is no class with `unlabelled`, which may be \"none\""
         }
+        Error::TestValues { .. } => {
+            "number both alike, or if they are, say which value is no class with `unlabelled`"
+        }
         Error::Misuse(Misuse::MethodForPixels) => "leave those out, or give a `window`",
         Error::Misuse(Misuse::PredictingPixels) => "use `Model.map`",
         Error::Misuse(Misuse::NothingToHoldOut) => {
@@ -72,6 +75,8 @@ fn file_hint(problem: &Problem) -> Option<&'static str> {
         Problem::NoLabelColumn => "or name it as `label_column`",
         Problem::UnnamedSamples => "or point to the table's names with `id_column`",
         Problem::NotASheet => "a pattern in `groups` takes groups from the paths",
+        Problem::NoClasses => "sort them into sub-folders, one for each class, or give `labels`",
+        Problem::ImagesAndMasks(_) => "give the folder of images, and the masks as `labels`",
         Problem::AlreadyDivided => "give the other folder as `test`, or to `predict`",
         _ => return None,
     })

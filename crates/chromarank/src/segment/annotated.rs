@@ -62,7 +62,7 @@ impl<'a> Annotated<'a> {
     /// A pixel model of the pictures with these indices.
     pub(crate) fn train(&self, members: &[usize], monitor: &dyn Monitor) -> Result<Model> {
         let format = self.format(members);
-        let is_labelled = |&at: &usize| self.annotations.counts(at).iter().any(|&count| count > 0);
+        let is_labelled = |&at: &usize| self.annotations.is_labelled(at);
         let members = members.iter().copied().filter(is_labelled).collect();
         let subset = Subset { all: self, members, format, monitor };
         let has_varied_light = self.options.lighting == Lighting::Varied;
@@ -84,7 +84,8 @@ impl<'a> Annotated<'a> {
         let looks = self.looks.into_iter().zip(&self.fills);
         let looks: Vec<_> = looks.map(|(look, fill)| look.with_fill(fill.get())).collect();
         let (bands, classes) = (self.survey.format(None).bands, self.annotations.classes().len());
-        let account = Account::new(self.data, classes, Some(bands), &looks, &self.originals);
+        let mut account = Account::new(self.data, classes, Some(bands), &looks, &self.originals);
+        account.notes.extend(self.annotations.notes());
         Account { meanings: self.annotations.meanings(), ..account }
     }
 }

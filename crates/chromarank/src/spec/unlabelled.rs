@@ -10,8 +10,10 @@ pub enum Unlabelled {
     Auto,
     /// Every value is a class.
     None,
-    /// This number, or this colour as `0xRRGGBB`. Every other value is a class.
+    /// This number, which among colours is a grey. Every other value is a class.
     Value(u32),
+    /// This red, green and blue. Every other value is a class.
+    Colour([u8; 3]),
 }
 
 impl FromStr for Unlabelled {
@@ -22,11 +24,12 @@ impl FromStr for Unlabelled {
             "auto" => return Ok(Self::Auto),
             "none" => return Ok(Self::None),
             colour if colour.len() == 7 && colour.starts_with('#') => {
-                u32::from_str_radix(&colour[1..], 16)
+                let bytes = u32::from_str_radix(&colour[1..], 16).map(u32::to_be_bytes);
+                bytes.map(|[_, rgb @ ..]| Self::Colour(rgb))
             }
-            number => number.parse(),
+            number => number.parse().map(Self::Value),
         };
-        value.map(Self::Value).map_err(|_| {
+        value.map_err(|_| {
             format!("`{text}` is not a whole number from 0, a colour such as #ffffff, or `none`")
         })
     }
@@ -37,7 +40,7 @@ impl Display for Unlabelled {
         match self {
             Self::Auto => f.write_str("auto"),
             Self::None => f.write_str("none"),
-            Self::Value(colour @ 0x1_0000..=0xff_ffff) => write!(f, "#{colour:06x}"),
+            Self::Colour([red, green, blue]) => write!(f, "#{red:02x}{green:02x}{blue:02x}"),
             Self::Value(number) => number.fmt(f),
         }
     }
@@ -61,9 +64,9 @@ impl<'de> Deserialize<'de> for Unlabelled {
 fn it_is_read_from_numbers_and_text() {
     let read = |json| serde_json::from_str::<Unlabelled>(json).ok();
     assert_eq!([read("255"), read(r#""255""#)], [Some(Unlabelled::Value(255)); 2]);
-    assert_eq!(read(r##""#FF8000""##), Some(Unlabelled::Value(0xff8000)));
+    assert_eq!(read(r##""#FF8000""##), Some(Unlabelled::Colour([255, 128, 0])));
     assert_eq!([read("-1"), read("0.5"), read(r##""#fff""##)], [None; 3]);
-    for one in [Unlabelled::Auto, Unlabelled::None, Unlabelled::Value(0xffffff)] {
+    for one in [Unlabelled::Auto, Unlabelled::None, Unlabelled::Colour([0, 0, 255])] {
         assert_eq!(serde_json::from_value::<Unlabelled>(serde_json::json!(one)).unwrap(), one);
     }
 }

@@ -10,15 +10,18 @@ use super::{Plan, blame_groups};
 use crate::monitor::Quiet;
 use crate::segment::Annotated;
 use crate::spec::Spec;
-use crate::{Data, Error, Misuse, Model, Monitor, Options, Result};
+use crate::{Account, Data, Error, Misuse, Model, Monitor, Options, Result};
 use chromarank_eval::{Overlap, Protocol};
-use chromarank_learn::{Dataset, Labels, Split};
+use chromarank_learn::{Dataset, Labels};
 use compare::Truth;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashSet};
 
 /// The most previews in a report.
 const PREVIEWS: usize = 24;
+
+/// The most pictures that an error names.
+const NAMED: usize = 5;
 
 /// Cross-validates the model that [`train`](crate::train()) makes of pictures with label masks.
 ///
@@ -43,7 +46,14 @@ pub fn evaluate_maps(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<
         test => annotated.annotations.for_test(test, monitor)?,
     };
     let units = units(data, &annotated.originals)?;
-    let (protocol, splits) = match splits(plan, &units) {
+    let is_fixed = matches!(plan.protocol, Protocol::Fixed { .. });
+    let test_meanings = if is_fixed { truth.meanings() } else { Vec::new() };
+    // A picture without labels would make a fold that tests nothing.
+    let usable = Vec::from_iter((0..data.count()).filter(|&at| is_fixed || truth.is_labelled(at)));
+    if usable.len() == 1 {
+        return Err(Misuse::NothingToHoldOut.into());
+    }
+    let (protocol, splits) = match splits(plan, &units, &usable) {
         Ok(splits) => splits,
         Err(error) => return Err(blame_groups(error, &annotated.account())),
     };
@@ -51,11 +61,12 @@ pub fn evaluate_maps(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<
     monitor.begin("evaluating", splits.len());
     let (quiet, truth) = (&Quiet(monitor), Truth::new(truth));
     let (mut overlaps, mut previews) = (BTreeMap::new(), BTreeMap::new());
-    for split in &splits {
-        let is_trained = |at: &usize| split.test().binary_search(at).is_err();
+    for test in &splits {
+        let is_trained = |at: &usize| test.binary_search(at).is_err();
         let members: Vec<_> = (0..pictures.len()).filter(is_trained).collect();
-        let model = fit(data, &annotated, &members, &options, quiet)?;
-        for batch in split.test().chunks(rayon::current_num_threads()) {
+        let model = fit(data, &annotated, &members, &options, quiet)
+            .map_err(|error| if is_fixed { error } else { error.about(fold(data, test)) })?;
+        for batch in test.chunks(rayon::current_num_threads()) {
             let compare = |&at: &usize| truth.compare(&model, &pictures[at], quiet);
             let compared = Error::gather(batch.par_iter().map(compare).collect::<Vec<_>>())?;
             for (&at, (overlap, preview)) in batch.iter().zip(compared) {
@@ -84,21 +95,23 @@ pub fn evaluate_maps(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<
         results: vec![MapAssessment::new(overlaps.values(), truth.classes().len(), leaks)],
         best: 0,
         images,
-        account: annotated.account(),
+        account: Account { test_meanings, ..annotated.account() },
     })
 }
 
 /// A row for each picture, with those that belong together in one unit.
 fn units(data: &Data, originals: &[usize]) -> Result<Dataset<'static>> {
-    let rows = (0..data.count()).map(|row| [row as f64]);
-    let mut dataset = Dataset::from_rows(rows, &vec![0; data.count()])?;
+    let mut dataset = rows(data.count())?;
     if let Some(groups) = &data.groups {
         dataset = dataset.with_groups(&Labels::new(groups))?;
     }
     Ok(if originals.is_empty() { dataset } else { dataset.with_groups(&Labels::new(originals))? })
 }
 
-fn splits(plan: &Plan, units: &Dataset) -> Result<(Protocol, Vec<Split>)> {
+/// The test pictures of each split, which are among the `usable` ones.
+fn splits(plan: &Plan, units: &Dataset, usable: &[usize]) -> Result<(Protocol, Vec<Vec<usize>>)> {
+    let groups = Vec::from_iter(usable.iter().map(|&at| units.units()[at]));
+    let units = rows(usable.len())?.with_groups(&Labels::new(&groups))?;
     let protocol = match plan.protocol {
         Protocol::Kfold { folds, repeats } => {
             let most = HashSet::<_>::from_iter(units.units()).len();
@@ -106,7 +119,19 @@ fn splits(plan: &Plan, units: &Dataset) -> Result<(Protocol, Vec<Split>)> {
         }
         other => other,
     };
-    Ok((protocol, protocol.splits(units, plan.options.seed)?))
+    let splits = protocol.splits(&units, plan.options.seed)?;
+    let tests = splits.iter().map(|split| split.test().iter().map(|&row| usable[row]).collect());
+    Ok((protocol, tests.collect()))
+}
+
+fn rows(count: usize) -> Result<Dataset<'static>> {
+    Ok(Dataset::from_rows((0..count).map(|row| [row as f64]), vec![0; count])?)
+}
+
+/// Names a fold by the first pictures that it holds out.
+fn fold(data: &Data, test: &[usize]) -> String {
+    let names = Vec::from_iter(test.iter().take(NAMED).map(|&at| data.name(at))).join(", ");
+    format!("with {names}{} held out", if test.len() > NAMED { " and more" } else { "" })
 }
 
 fn fit(

@@ -1,7 +1,7 @@
 use super::notation::{self, Notation, Value};
 use super::tally::{Tally, of_each};
 use super::usage::{self, Usage, Usages};
-use super::{Meaning, Role, blends, classes, meaning, roles};
+use super::{Meaning, Role, blends, classes, meaning, numbering, roles};
 use crate::source::OpenPicture;
 use crate::{Class, Error, Monitor, Options, Picture, Result, Unlabelled};
 use chromarank_colour::Rect;
@@ -29,6 +29,8 @@ pub(crate) struct Annotations {
     indices: BTreeMap<Label, u8>,
     counts: Vec<Vec<u64>>,
     meanings: Vec<Meaning>,
+    /// The properties that were chosen for the classes of shapes.
+    properties: BTreeSet<String>,
 }
 
 impl Annotations {
@@ -51,6 +53,7 @@ impl Annotations {
             indices: BTreeMap::new(),
             counts: Vec::new(),
             meanings: Vec::new(),
+            properties: BTreeSet::new(),
         };
         let judged = nothing.extended(&tallies, &blends)?;
         match &judged.classes[..] {
@@ -63,6 +66,14 @@ impl Annotations {
     pub(crate) fn for_test(&self, pictures: &[Picture], monitor: &dyn Monitor) -> Result<Self> {
         let (tallies, mut blends) = survey(pictures, monitor)?;
         blends.retain(|label| !self.indices.contains_key(label));
+        let found = BTreeSet::from_iter(self.values_of(&tallies, &blends).into_values());
+        if !self.values.iter().any(|class| found.contains(class))
+            || self.unlabelled == Unlabelled::Auto && numbering::is_shifted(&found, &self.values)
+        {
+            let name = |value| self.notation.name(value);
+            let classes = self.values.iter().map(name).collect();
+            return Err(Error::TestValues { found: found.iter().map(name).collect(), classes });
+        }
         self.extended(&tallies, &blends)
     }
 
@@ -79,6 +90,26 @@ impl Annotations {
     /// What each value was taken for.
     pub(crate) fn meanings(&self) -> Vec<Meaning> {
         self.meanings.clone()
+    }
+
+    /// What else the user should check.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let chosen = |key| format!("the property `{key}` gave the shapes their classes");
+        let mut notes = Vec::from_iter(self.properties.iter().map(chosen));
+        if self.indices.keys().any(|label| matches!(label, Label::Shape(it) if it.name.is_none())) {
+            notes.push("no shape has a property `class`, so all are of the class `object`".into());
+        }
+        if let stated @ (Unlabelled::Value(_) | Unlabelled::Colour(_)) = self.unlabelled
+            && !self.usages.iter().any(|(value, usage)| roles::is(stated, value, usage))
+        {
+            notes.push(format!("no label mask holds {stated}, which was given as unlabelled"));
+        }
+        notes
+    }
+
+    /// Whether a picture has a pixel of any class.
+    pub(crate) fn is_labelled(&self, picture: usize) -> bool {
+        self.counts[picture].iter().any(|&count| count > 0)
     }
 
     /// The index of each pixel's class, row by row. It is [`UNLABELLED`] if the pixel has none, or if
@@ -143,6 +174,7 @@ impl Annotations {
             indices,
             counts,
             meanings,
+            properties: tallies.iter().filter_map(|tally| tally.property.clone()).collect(),
             ..*self
         })
     }

@@ -64,7 +64,7 @@ pub(super) fn find(
     let strokes = pixels(classes.get(1..).unwrap_or_default());
     if pixels(&blends) > pixels(&classes).min(100 * strokes) {
         let worst = (0..tallies.len()).max_by_key(|&at| tallies[at].pixels.len()).unwrap_or(0);
-        return Err(photograph(tallies[worst].pixels.len()).about(pictures[worst].name()));
+        return Err(photograph(&pictures[worst], tallies[worst].pixels.len()));
     }
     Ok(blends.into_iter().map(|(label, _)| label.clone()).collect())
 }

@@ -32,7 +32,13 @@ pub struct Meaning {
     pub pixels: u64,
     /// Its share of those of all values, from 0 to 1.
     pub share: f64,
+    /// Whether it is a class that may be no more than the canvas of the others' strokes.
+    #[serde(skip)]
+    pub may_be_canvas: bool,
 }
+
+/// A background seldom has a greater share than this beside two other classes.
+const CANVAS: f64 = 0.95;
 
 /// Labels that have no value are blends.
 pub(super) fn of(
@@ -44,14 +50,22 @@ pub(super) fn of(
 ) -> Vec<Meaning> {
     let labels = || tallies.iter().flat_map(|tally| &tally.pixels);
     let all: u64 = labels().map(|(_, pixels)| pixels.kept).sum();
-    let meaning =
-        |value, role, pixels| Meaning { value, role, pixels, share: pixels as f64 / all as f64 };
+    let meaning = |value, role, pixels| Meaning {
+        value,
+        role,
+        pixels,
+        share: pixels as f64 / all as f64,
+        may_be_canvas: false,
+    };
+    let classes = usages.keys().filter(|value| roles[value] == Role::Class).count();
     let of_value = |(value, usage): (&Value, &Usage)| {
         let name = match (value, roles[value]) {
             (Value::Blank, Role::Unlabelled) => "blank".into(),
             _ => notation.name(value),
         };
-        meaning(name, roles[value], usage.pixels.kept)
+        let meaning = meaning(name, roles[value], usage.pixels.kept);
+        let is_unpainted = meaning.role == Role::Class && usage.is_zero;
+        Meaning { may_be_canvas: is_unpainted && classes > 2 && meaning.share > CANVAS, ..meaning }
     };
     let mut meanings = Vec::from_iter(usages.iter().map(of_value));
     let blends = labels().map(|(label, _)| label).filter(|label| !values.contains_key(label));

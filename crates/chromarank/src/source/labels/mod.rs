@@ -6,6 +6,7 @@ mod blends;
 mod classes;
 mod meaning;
 mod notation;
+mod numbering;
 mod open;
 mod roles;
 mod tally;

@@ -16,7 +16,7 @@ pub(crate) enum LabelSource<'a> {
 ///
 /// Their files are opened when they are first read, since most work on a picture needs none.
 pub(crate) struct OpenLabels<'a> {
-    picture: &'a Picture<'a>,
+    pub(super) picture: &'a Picture<'a>,
     grid: Grid,
     files: Mutex<Option<Arc<Files>>>,
 }

@@ -1,7 +1,7 @@
 //! Which values are classes.
 
 use super::Role;
-use super::notation::{Value, is_grey, packed};
+use super::notation::{Value, is_grey};
 use super::usage::{Usage, Usages};
 use crate::Unlabelled;
 use std::collections::BTreeMap;
@@ -18,9 +18,8 @@ pub(super) fn judge(
 ) -> BTreeMap<Value, Role> {
     let stated = |value: &Value, usage: &Usage| match (value, unlabelled) {
         (Value::Ignored, _) => Role::Ignored,
-        (_, Unlabelled::Value(stated)) if *value == Value::Blank || is(stated, value, usage) => {
-            Role::Unlabelled
-        }
+        (Value::Blank, Unlabelled::Value(_) | Unlabelled::Colour(_)) => Role::Unlabelled,
+        _ if is(unlabelled, value, usage) => Role::Unlabelled,
         _ => Role::Class,
     };
     let mut roles =
@@ -37,12 +36,20 @@ fn guess(roles: &mut BTreeMap<Value, Role>, usages: &Usages, for_windows: bool) 
         roles.insert(IGNORE, Role::Ignored);
     }
     let pixels: u64 = usages.values().map(|usage| usage.pixels.all).sum();
+    let is_most = |usage: &Usage| 4 * usage.pixels.all > 3 * pixels;
     // A palette that gives 0 a colour shows a class, unless it is the canvas of a few strokes.
-    let is_painted = |usage: &Usage| {
-        usage.colour.is_some_and(|colour| !is_grey(colour)) && 4 * usage.pixels.all <= 3 * pixels
+    let is_painted =
+        |usage: &Usage| usage.colour.is_some_and(|colour| !is_grey(colour)) && !is_most(usage);
+    // Paint programs start with white, on which black is a stroke like any other.
+    let is_paper =
+        |usage: &Usage| usage.colour == Some([255; 3]) && usage.is_undeclared && is_most(usage);
+    let values = usages.keys().filter(|it| !matches!(it, Value::Blank | Value::Ignored)).count();
+    let is_on_paper = values > 2 && !has_ignore && usages.values().any(is_paper);
+    let is_canvas = |usage: &Usage| match is_on_paper {
+        _ if usage.is_zero && for_windows => true,
+        true => is_paper(usage),
+        false => usage.is_zero && usage.is_undeclared && !is_painted(usage),
     };
-    let is_canvas =
-        |usage: &Usage| usage.is_zero && (for_windows || usage.is_undeclared && !is_painted(usage));
     let zeros = usages.iter().filter(|(_, usage)| is_canvas(usage)).map(|(value, _)| value);
     let canvases = Vec::from_iter(zeros.chain(usages.keys().filter(|it| **it == Value::Blank)));
     roles.extend(canvases.iter().map(|&canvas| (canvas.clone(), Role::Unlabelled)));
@@ -66,14 +73,16 @@ fn has_ignore(usages: &Usages) -> bool {
         && usages.keys().all(is_counted)
 }
 
-/// Whether a stated number or `0xRRGGBB` means this value.
-fn is(stated: u32, value: &Value, usage: &Usage) -> bool {
-    let colour = match *value {
-        Value::Number(number) if number == stated => return true,
-        Value::Colour(colour) => return packed(colour) == stated,
-        Value::Number(number) => usage.colour.or(u8::try_from(number).ok().map(|grey| [grey; 3])),
-        _ => usage.colour,
-    };
-    // Among numbers, 255 does not mean blue.
-    stated > 255 && colour.map(packed) == Some(stated)
+/// Whether a stated number or colour means this value.
+pub(super) fn is(stated: Unlabelled, value: &Value, usage: &Usage) -> bool {
+    let grey = |number: u32| u8::try_from(number).ok().map(|grey| [grey; 3]);
+    match (stated, value) {
+        (Unlabelled::Value(stated), &Value::Number(number)) => number == stated,
+        (Unlabelled::Value(stated), &Value::Colour(colour)) => grey(stated) == Some(colour),
+        (Unlabelled::Colour(stated), &Value::Number(number)) => {
+            usage.colour.or(grey(number)) == Some(stated)
+        }
+        (Unlabelled::Colour(stated), _) => usage.colour == Some(stated),
+        _ => false,
+    }
 }

@@ -27,6 +27,8 @@ pub(super) struct Tally {
     pub pixels: BTreeMap<Label, Count>,
     /// Whether the mask has its own way to leave pixels unlabelled.
     pub declares_blanks: bool,
+    /// The property that was chosen for the classes of its shapes.
+    pub property: Option<String>,
 }
 
 /// Does `work` on the labels of each picture and its index. If any fail, they are all named.
@@ -70,21 +72,25 @@ impl Tally {
                 *pixels.entry(label).or_default() += Count { all: length as u64, kept };
                 start += length;
                 if pixels.len() > MOST_LABELS {
-                    return Err(photograph(format!("over {MOST_LABELS}")));
+                    return Err(photograph(open.picture, format!("over {MOST_LABELS}")));
                 }
             }
             Ok(())
         })?;
         let declares_blanks = pixels.contains_key(&Label::Blank)
             || open.with(|labels| Ok(labels.declares_blanks()))?;
-        Ok(Self { pixels, declares_blanks })
+        let property = open.with(|labels| Ok(labels.class_property().map(String::from)))?;
+        Ok(Self { pixels, declares_blanks, property })
     }
 }
 
-/// The refusal of a mask with that many values.
-pub(super) fn photograph(values: impl std::fmt::Display) -> Error {
-    Error::invalid(format!(
-        "its label mask has {values} values, as a photograph or a mask that numbers each object \
-         has; give each class one flat colour or number"
-    ))
+/// The refusal of a picture whose mask has that many values.
+pub(super) fn photograph(picture: &Picture, values: impl std::fmt::Display) -> Error {
+    let file = picture.label_file().map(|path| format!(" {}", path.display())).unwrap_or_default();
+    let error = Error::invalid(format!(
+        "its label mask{file} has {values} values, as a photograph or a mask that numbers each \
+         object has; check that image and mask are not swapped, and give each class one flat \
+         colour or number"
+    ));
+    error.about(picture.name())
 }

@@ -230,3 +230,48 @@ fn shapes_keep_their_names_values_and_colours() {
         "0 1 255"
     );
 }
+
+#[test]
+fn white_is_a_canvas_under_strokes_of_two_colours() {
+    let on_white = |strokes: &[[u8; 3]]| {
+        names(&judge(&[labelled(|x, _| *strokes.get(x / 2).unwrap_or(&[255; 3]))]).unwrap())
+    };
+    assert_eq!(on_white(&[RED, GREEN]), "#00ff00 #ff0000");
+    assert_eq!(on_white(&[RED, [0; 3]]), "#000000 #ff0000");
+    assert_eq!(on_white(&[RED]), "#ff0000 #ffffff");
+    let folder = tempfile::tempdir().unwrap();
+    let indices = Vec::from_iter((0..SIDE * SIDE).map(|at| (at / SIDE).min(2) as u8));
+    assert_eq!(
+        names(&judge(&[from_png(&folder, &indices, &[RED, GREEN, [255; 3]])]).unwrap()),
+        "0 1"
+    );
+}
+
+#[test]
+fn a_stated_number_is_a_grey_and_no_blue() {
+    let with = |text: &str| {
+        let options = Options { unlabelled: text.parse().unwrap(), ..Options::default() };
+        let masks = [labelled(|x, _| [[255; 3], RED, [0, 0, 255]][x % 3])];
+        let found = Annotations::judge(&masks, &options, &()).unwrap();
+        (names(&found), found.notes().len())
+    };
+    assert_eq!(with("255"), ("#0000ff #ff0000".into(), 0));
+    assert_eq!(with("#0000ff"), ("#ff0000 #ffffff".into(), 0));
+    assert_eq!(with("7"), ("#0000ff #ff0000 #ffffff".into(), 1));
+}
+
+#[test]
+fn test_masks_that_are_numbered_differently_are_refused() {
+    for (training, test) in [
+        (&[0, 1, 2][..], &[0, 1][..]),
+        (&[0, 1, 2], &[0, 255]),
+        (&[0, 1, 2, 3], &[0, 1, 2]),
+        (&[0, 1], &[1, 2]),
+    ] {
+        let refusal = judge(&[stripes(training)]).unwrap().for_test(&[stripes(test)], &()).err();
+        assert!(refusal.unwrap().to_string().starts_with("the test masks hold"));
+    }
+    let stated = Options { unlabelled: Unlabelled::Value(0), ..Options::default() };
+    let strokes = Annotations::judge(&[stripes(&[0, 1, 2])], &stated, &()).unwrap();
+    assert!(strokes.for_test(&[stripes(&[0, 1])], &()).is_ok());
+}

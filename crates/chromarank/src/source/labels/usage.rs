@@ -1,6 +1,7 @@
 use super::notation::{self, Notation, Value};
 use super::tally::{Count, Tally};
 use chromarank_io::Label;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// What all masks together show of a value.
@@ -27,7 +28,10 @@ pub(super) fn of(
 ) -> Usages {
     let mut usages = Usages::new();
     for tally in tallies {
-        for (label, &pixels) in &tally.pixels {
+        // A shape whose class was edited keeps its old number, so the commonest label comes first.
+        let mut labels = Vec::from_iter(&tally.pixels);
+        labels.sort_by_key(|(_, pixels)| Reverse(pixels.all));
+        for (label, &pixels) in labels {
             let Some(value) = values.get(label) else { continue };
             let usage = usages.entry(value.clone()).or_default();
             usage.pixels += pixels;
