@@ -13,6 +13,7 @@ mod monitor;
 mod output;
 mod pipeline;
 mod sample;
+mod seal;
 mod segment;
 mod source;
 mod spec;

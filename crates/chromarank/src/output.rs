@@ -1,6 +1,6 @@
 //! The kinds of file that chromarank writes. Each may replace only its own kind.
 
-use crate::{Areas, Error, HeldOut, Result};
+use crate::{Areas, Error, HeldOut, Result, seal};
 use chromarank_io::{Output, mark_of};
 use chromarank_texture::{Descriptor, Extractor};
 use std::fs::File;
@@ -27,6 +27,8 @@ pub enum OutputKind {
     Areas,
     /// A page that has this text near its start.
     Page(&'static str),
+    /// A JSON file that starts with this text, and has not been changed since it was written.
+    Json(&'static str),
     /// An image that was marked with this word, and has not been changed since.
     Image(&'static str),
 }
@@ -64,6 +66,7 @@ impl OutputKind {
             Self::HeldOut => text.lines().next().is_some_and(heads_held_out),
             Self::Areas => text.lines().next() == Some(&Areas::COLUMNS.join(",")),
             Self::Page(mark) => text.contains(mark),
+            Self::Json(head) => text.starts_with(head) && seal::is_intact(path).unwrap_or(false),
             Self::Image(mark) => mark_of(path).is_some_and(|found| found == mark),
         }
     }

@@ -1,7 +1,7 @@
 //! The pictures to map, and what their layers are called in a folder.
 
 use super::Layer;
-use crate::{Error, Picture, Reader, Result};
+use crate::{Error, Input, Model, Picture, Reader, Result};
 use chromarank_io::{self as io, Entry, is_tiff, mark_of};
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
@@ -14,6 +14,8 @@ pub struct Scene {
     pub picture: Picture<'static>,
     /// Its file.
     pub path: PathBuf,
+    /// Whether a manifest gave it a mask that was taken for its labels, and so hides nothing.
+    pub mask_is_labels: bool,
     /// A relative path without an extension, which no other scene of its list has.
     stem: PathBuf,
 }
@@ -30,8 +32,13 @@ impl Scene {
 impl Reader {
     /// Lists images, folders and manifests to map. Each image is listed once, and the layers of
     /// earlier maps that lie in those folders are passed over.
-    pub fn scenes(&self, paths: &[impl AsRef<Path>]) -> Result<Vec<Scene>> {
-        let io::Data::Images(mut entries, _) = io::Data::inputs(paths, &self.table)? else {
+    ///
+    /// For a pixel model, a manifest's masks are label masks if training would take them so.
+    pub fn scenes(&self, paths: &[impl AsRef<Path>], model: &Model) -> Result<Vec<Scene>> {
+        let mut inputs = io::Data::inputs(paths, &self.table)?;
+        let took_masks =
+            matches!(model.input(), Input::Pixels { .. }) && inputs.take_masks_as_labels();
+        let io::Data::Images(mut entries, _) = inputs else {
             let error = Error::invalid("it is a table, which has no map");
             return Err(error.about(paths[0].as_ref().display()));
         };
@@ -56,6 +63,7 @@ impl Reader {
         let scene = |((picture, entry), stem): ((&Picture<'static>, &&Entry), _)| Scene {
             picture: picture.clone(),
             path: entry.path.clone(),
+            mask_is_labels: took_masks && entry.label_mask.is_some(),
             stem,
         };
         Ok(scenes.map(scene).collect())

@@ -37,7 +37,7 @@ impl Layer {
     /// The kind of file that it may replace.
     pub fn kind(self) -> OutputKind {
         match self {
-            Self::Outlines => OutputKind::Page(outlines::HEAD),
+            Self::Outlines => OutputKind::Json(outlines::HEAD),
             _ => OutputKind::Image(self.mark()),
         }
     }

@@ -3,17 +3,18 @@
 use super::scores::Rows;
 use super::write::Sink;
 use super::{NO_DATA, ScoreMap, UNKNOWN};
+use crate::seal::Sealer;
 use crate::{Class, Result};
 use chromarank_io::{Georeference, Output};
 use chromarank_regions::{Point, Region, Tracer};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
-/// The start of a file, by which it is known again. A program that edits it writes another.
+/// The start of a file, by which it is known again.
 pub(super) const HEAD: &str = r#"{"type":"FeatureCollection","generator":"chromarank outlines","#;
 
 struct Outlines {
-    output: Output,
+    output: Sealer<Output>,
     tracer: Tracer,
     /// The properties of each class, with the object left open.
     properties: Vec<String>,
@@ -23,11 +24,13 @@ struct Outlines {
 }
 
 impl ScoreMap<'_> {
-    pub(super) fn outlines(&self, mut output: Output) -> Result<Box<dyn Sink>> {
+    pub(super) fn outlines(&self, output: Output) -> Result<Box<dyn Sink>> {
         let place = self.picture.georeference();
         let affine = place.and_then(Georeference::affine);
         let crs = place.filter(|_| affine.is_some()).map(|it| format!(r#""crs":{},"#, crs(it)));
-        output.append(format!(r#"{HEAD}{}"features":["#, crs.unwrap_or_default()))?;
+        let mut output = Sealer::new(output);
+        write!(output, r#"{HEAD}{}"features":["#, crs.unwrap_or_default())
+            .map_err(|cause| output.to.failure(cause))?;
         let tracer = Tracer::ignoring([NO_DATA, UNKNOWN]);
         let properties = self.legend.classes.iter().map(properties).collect();
         Ok(Box::new(Outlines { output, tracer, properties, affine, is_empty: true }))
@@ -56,7 +59,7 @@ fn properties(Class { name, value, colour }: &Class) -> String {
 impl Outlines {
     fn write(&mut self, regions: Vec<Region>) -> Result<()> {
         let written = regions.into_iter().try_for_each(|region| self.write_feature(region));
-        Ok(written.map_err(|cause| self.output.failure(cause))?)
+        Ok(written.map_err(|cause| self.output.to.failure(cause))?)
     }
 
     fn write_feature(&mut self, mut region: Region) -> io::Result<()> {
@@ -107,6 +110,7 @@ impl Sink for Outlines {
     fn finish(mut self: Box<Self>) -> Result<()> {
         let last = std::mem::take(&mut self.tracer).finish();
         self.write(last)?;
-        Ok(self.output.finish_with("\n]}\n")?)
+        self.output.write_all(b"\n]").map_err(|cause| self.output.to.failure(cause))?;
+        Ok(self.output.finish()?)
     }
 }

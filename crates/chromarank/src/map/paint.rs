@@ -59,7 +59,10 @@ impl ScoreMap<'_> {
                 .for_each(|class| palette[usize::from(class.value)] = class.colour);
             palette
         });
-        let no_data = Some(legend.no_data.into());
+        // A no-data value makes every other a class, even after an editor has broken our mark.
+        let is_doubtful = legend.classes.iter().any(|class| matches!(class.value, 0 | 255));
+        let no_data =
+            (is_doubtful || self.picture.may_have_gaps()).then_some(legend.no_data.into());
         let format = if legend.is_narrow { PixelFormat::Grey8 } else { PixelFormat::Grey16 };
         let values = legend.table(legend.no_data, |class| class.value);
         let metadata = Metadata { palette, no_data, ..Metadata::default() };
@@ -103,7 +106,10 @@ impl ScoreMap<'_> {
         // Some readers add a channel to a PNG that has a transparent value.
         metadata.no_data.take_if(|_| is_png(&output) && !self.picture.may_have_gaps());
         let mut writer = ImageWriter::with_metadata(output, width, height, format, metadata)?;
-        writer.set_kind(layer.mark())?;
+        writer.set_kind(&match layer {
+            Layer::Labels => format!("{}:{}", layer.mark(), self.legend.unknown.value),
+            _ => layer.mark().into(),
+        })?;
         Ok(Box::new(Painter { writer, paint }))
     }
 }

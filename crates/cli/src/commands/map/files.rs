@@ -6,13 +6,13 @@ use anyhow::Result;
 use chromarank::io::{Output, Problem};
 use chromarank::{Layer, OutputKind, Scene};
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 const LEGEND: OutputKind = OutputKind::Page("<desc>chromarank legend</desc>");
 
 pub(super) struct Files {
     layers: Vec<(Layer, PathBuf)>,
-    /// Whether those paths are folders, with a file for each image.
+    /// Whether those paths must be folders, with a file for each image.
     are_folders: bool,
     /// Resolved once, since each of thousands of outputs must be told from all of them.
     inputs: HashSet<PathBuf>,
@@ -40,10 +40,13 @@ impl Files {
                 return Err(usage(format!("{}: {reason}", path.display())));
             }
         }
-        if files.are_folders {
-            files.layers.iter().try_for_each(|(_, folder)| create_folder(folder))?;
-        }
+        let mut folders = files.layers.iter().filter(|(_, path)| files.is_folder(path));
+        folders.try_for_each(|(_, folder)| create_folder(folder))?;
         Ok(files)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.are_folders || path.is_dir() || path.to_string_lossy().ends_with(is_separator)
     }
 
     fn check_name(&self, layer: Layer, path: &Path) -> Result<()> {
@@ -53,14 +56,16 @@ impl Files {
             (true, true) if !path.is_dir() => {
                 "the layers of a folder, a manifest or several images go into a folder".into()
             }
-            (false, false) => format!("this layer is written as .{}", known.join(" or .")),
+            (false, false) if !self.is_folder(path) => {
+                format!("this layer is written as .{}", known.join(" or ."))
+            }
             _ => return Ok(()),
         };
         Err(usage(format!("{}: {reason}", path.display())))
     }
 
     fn paths(&self, scene: &Scene) -> impl Iterator<Item = (Layer, PathBuf)> {
-        self.layers.iter().map(|(layer, path)| match self.are_folders {
+        self.layers.iter().map(|(layer, path)| match self.is_folder(path) {
             true => (*layer, path.join(scene.file_name(*layer))),
             false => (*layer, path.clone()),
         })
@@ -68,7 +73,7 @@ impl Files {
 
     fn legend_path(&self) -> Option<PathBuf> {
         let (_, path) = self.layers.iter().find(|(layer, _)| *layer == Layer::Overlay)?;
-        Some(if self.are_folders {
+        Some(if self.is_folder(path) {
             path.join("legend.svg")
         } else {
             path.with_extension("legend.svg")

@@ -24,6 +24,7 @@ const BATCH: usize = 256;
 #[derive(clap::Args)]
 #[command(after_help = "\
 For a folder, a manifest or several images, each layer's option names a folder.
+For one image it may, if the folder exists or its name ends in a slash.
 
 Examples:
   chromarank map land.model scene.tif -o overlay.png
@@ -76,7 +77,13 @@ impl Map {
             novelty_limit: self.novelty_limit.unwrap_or(model.map_options().novelty_limit),
         };
         model.check_map(options)?;
-        let scenes = reader.scenes(&self.input)?;
+        let scenes = reader.scenes(&self.input, &model)?;
+        if scenes.iter().any(|scene| scene.mask_is_labels) {
+            note(
+                "note: the manifest's masks are label masks, as in `train`, so whole images are \
+                 mapped; to map only within masks, give them with --mask",
+            );
+        }
         let files = Files::plan(&self, &scenes)?;
         let table = self.areas.as_ref().map(|path| files.create(OutputKind::Areas, path));
         let mut report = AreaReport::new(table.transpose()?, files.legend()?);
