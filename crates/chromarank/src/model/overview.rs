@@ -1,5 +1,5 @@
 use super::{Learned, Model};
-use crate::Input;
+use crate::{Class, Input};
 use chromarank_segment::Segmenter;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -11,8 +11,15 @@ const MOST_IMPORTANT: usize = 20;
 pub struct Overview<'a> {
     /// The names of the classes.
     pub classes: &'a [String],
-    /// The training samples of each.
+    /// The training samples of each. Empty for a pixel model.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub samples: &'a [usize],
+    /// The labelled pixels of each, if it is a pixel model.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub pixels: &'a [usize],
+    /// The value and colour of each, if it is a pixel model.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub legend: &'a [Class],
     /// What it takes.
     pub input: &'a Input,
     /// The kind of classifier.
@@ -56,9 +63,15 @@ impl Model {
                 (Segmenter::NAME, segmenter.feature_count(), Vec::new())
             }
         };
+        let (samples, pixels, legend): (&[_], &[_], &[_]) = match &self.learned {
+            Learned::Pixels { legend, .. } => (&[], &self.samples, legend),
+            _ => (&self.samples, &[], &[]),
+        };
         Overview {
             classes: &self.classes,
-            samples: &self.samples,
+            samples,
+            pixels,
+            legend,
             input: &self.input,
             classifier,
             features,

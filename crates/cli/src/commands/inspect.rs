@@ -1,7 +1,7 @@
 use crate::summary::percent;
 use crate::terminal::{aligned, inert, print};
 use anyhow::Result;
-use chromarank::{Format, Input, Model};
+use chromarank::{Class, Format, Input, Model};
 use std::path::PathBuf;
 
 /// Show what a model takes, its classes, and what matters most to it
@@ -43,18 +43,29 @@ impl Inspect {
         text.extend(
             overview.fit.iter().map(|(name, value)| inert(&format!("  {name}: {value}\n"))),
         );
-        let table = |header: [&str; 2], rows: Vec<Vec<String>>| {
-            format!("\n{}", aligned(&[vec![header.map(String::from).to_vec()], rows].concat()))
+        let table = |header: &[&str], rows: Vec<Vec<String>>| {
+            format!(
+                "\n{}",
+                aligned(&[vec![header.iter().map(|&name| name.into()).collect()], rows].concat())
+            )
         };
-        let classes = overview.classes.iter().zip(overview.samples);
-        text += &table(
-            ["class", "samples"],
-            classes.map(|(class, samples)| vec![class.clone(), samples.to_string()]).collect(),
-        );
+        text += &if overview.legend.is_empty() {
+            let classes = overview.classes.iter().zip(overview.samples);
+            let row =
+                |(class, samples): (&String, &usize)| vec![class.clone(), samples.to_string()];
+            table(&["class", "samples"], classes.map(row).collect())
+        } else {
+            let row = |(Class { name, value, colour: [r, g, b] }, pixels): (&Class, &usize)| {
+                let colour = format!("#{r:02x}{g:02x}{b:02x}");
+                vec![name.clone(), value.to_string(), colour, pixels.to_string()]
+            };
+            let classes = overview.legend.iter().zip(overview.pixels);
+            table(&["class", "value", "colour", "pixels"], classes.map(row).collect())
+        };
         if !overview.importance.is_empty() {
             let shares =
                 overview.importance.iter().map(|(name, share)| vec![name.clone(), percent(*share)]);
-            text += &table(["matters most", "share"], shares.collect());
+            text += &table(&["matters most", "share"], shares.collect());
         }
         print(text)
     }

@@ -10,6 +10,9 @@ use std::path::PathBuf;
 /// With fewer samples in a class, its usual spread cannot be estimated.
 const FEW: usize = 5;
 
+/// Fewer pixels are a dot or a slip of the brush.
+const FEW_PIXELS: usize = 20;
+
 /// Train a model on all the data
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -74,7 +77,13 @@ impl Train {
             classes => format!("wrote {path}: {samples} {unit} of {} classes", classes.len()),
         });
         let mut classes = model.classes().iter().zip(model.samples());
-        if let Some((class, samples)) = classes.find(|(_, samples)| **samples < FEW) {
+        if matches!(model.input(), Input::Pixels { .. }) {
+            for (class, pixels) in classes.filter(|(_, pixels)| **pixels < FEW_PIXELS) {
+                note(format!(
+                    "warning: class `{class}` has only {pixels} labelled pixel(s); paint more of it, or erase it if it is a slip"
+                ));
+            }
+        } else if let Some((class, samples)) = classes.find(|(_, samples)| **samples < FEW) {
             note(format!(
                 "warning: class `{class}` has {samples} sample(s); with under {FEW} a class, do not trust `confidence` or `unknown`"
             ));
