@@ -125,3 +125,81 @@ fn what_does_not_apply_to_pixels_is_refused() {
     desk.fails("predict m.model images", 2, &["chromarank map"]);
     desk.fails("map m.model images --stride 8", 2, &["--stride"]);
 }
+
+fn grey(value: impl Fn(usize) -> u8) -> Image<'static> {
+    Image::new(SIDE, SIDE, 1, Vec::from_iter((0..SIDE * SIDE).map(value))).unwrap()
+}
+
+#[test]
+fn a_manifest_means_the_same_to_train_and_map() {
+    let desk = desk();
+    for column in ["mask", "label"] {
+        let rows = "images/0.png,strokes/0.png\nimages/1.png,strokes/1.png";
+        desk.write("list.csv", format!("path,{column}\n{rows}\n"));
+        desk.ok("train list.csv -o m.model");
+        let ran = desk.run("map m.model list.csv");
+        let pixels = cells(&ran.out)[1..].iter().map(|row| row[3].parse::<usize>().unwrap()).sum();
+        assert_eq!((2 * SIDE * SIDE, column == "mask"), (pixels, ran.err.contains("--mask")));
+    }
+    let model = desk.json("inspect m.model");
+    assert!(model["legend"][1]["value"] == 7 && model["pixels"][1].is_u64());
+    assert!(desk.ok("inspect m.model").contains("#56b4e9"));
+}
+
+#[test]
+fn the_labels_of_a_map_train_the_same_classes() {
+    let desk = desk();
+    desk.image("zero.png", &grey(|at| if at < 9 { 2 } else { class(at, SIDE) as u8 }));
+    desk.ok("train images/0.png --labels zero.png --unlabelled none -o zero.model");
+    desk.ok("train images --labels masks -o seven.model");
+    for (model, name) in [("zero", "a.png"), ("zero", "b.tif"), ("seven", "c.tif")] {
+        let map = format!("map {model}.model images/0.png --labels {name} --novelty-limit 0.5");
+        let areas = desk.ok(&map);
+        let found = cells(&areas).into_iter().skip(1).filter(|row| row[3] != "0");
+        let found = Vec::from_iter(found.map(|row| row[1]));
+        desk.ok(&format!("train images/0.png --labels {name} -o again.model"));
+        assert_eq!(found[0], "(unknown)");
+        assert_eq!(desk.json("inspect again.model")["classes"], serde_json::json!(found[1..]));
+    }
+}
+
+#[test]
+fn edited_outlines_are_kept() {
+    let desk = desk();
+    desk.ok("train images --labels strokes -o m.model");
+    let map = "map m.model images/0.png --outlines out/";
+    desk.ok(map);
+    desk.ok(map);
+    let text = String::from_utf8(desk.read("out/0.geojson")).unwrap();
+    desk.write("out/0.geojson", text.replace(r#""class":"3""#, r#""class":"7""#));
+    desk.fails(map, 1, &["--overwrite"]);
+}
+
+#[test]
+fn only_labelled_images_are_held_out_and_a_failed_fold_is_named() {
+    let desk = desk();
+    desk.image("masks/0.png", &grey(|_| 0));
+    assert_eq!(desk.json("evaluate images --labels masks")["splits"], 2);
+    desk.image("masks/1.png", &grey(|_| 3));
+    desk.fails("evaluate images --labels masks", 1, &["2.png held out"]);
+}
+
+#[test]
+fn the_account_shows_test_masks_and_doubts_a_canvas() {
+    let desk = desk();
+    let ran = desk.run("evaluate images --labels strokes --test images --test-labels masks");
+    assert!(ran.err.contains("in the test masks:"), "{}", ran.err);
+    desk.image("three.png", &grey(|at| *[1, 2, 255].get(at / 4).unwrap_or(&0)));
+    let said = desk.run("train images/0.png --labels three.png -o m.model").err;
+    for words in ["--unlabelled '0'", "<0.1%", "only 4 labelled pixel(s)"] {
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+#[test]
+fn folders_of_images_and_masks_are_no_classes() {
+    let desk = desk();
+    desk.fails("train images -o m.model", 1, &["no class", "sub-folders", "--labels"]);
+    std::fs::remove_dir_all(desk.path("masks")).unwrap();
+    desk.fails("train . -o m.model", 1, &["`strokes`", "--labels"]);
+}
