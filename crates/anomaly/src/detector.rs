@@ -1,12 +1,16 @@
 use crate::grid::Grid;
 use crate::mixture::Mixture;
-use crate::view::{VIEWS, View};
+use crate::view::{VIEWS, View, border_distances};
 use chromarank_colour::{Image, Range};
 use chromarank_learn::{Result, Stored};
 use chromarank_texture::pyramid::Tile;
 
 /// The level at which the views are joined, which is the finest of theirs.
 const FINEST: usize = 2;
+
+/// Within this many pixels of a border, the score falls to half. The cues there see pixels that
+/// were made up, and the outline of a part varies most.
+const RIM: f32 = 24.0;
 
 /// A trained model of good parts.
 #[derive(Clone)]
@@ -37,7 +41,7 @@ impl Detector {
         let finest = tile.cues().brightness(FINEST).bounds();
         let mut sums = Grid { width: finest.width, values: vec![0.0; finest.area()] };
         for ((view, mixture), [usual, worst]) in VIEWS.iter().zip(&self.mixtures).zip(self.spans) {
-            let gain = view.weight() / (worst - usual);
+            let gain = view.weight / (worst - usual);
             let scaled = logarithms(*view, mixture, tile).map(|it| (it - usual) * gain);
             let fine = match 1 << (view.level - FINEST) {
                 1 => scaled,
@@ -46,7 +50,10 @@ impl Detector {
             // The fourth power lets one view decide, but lets several that agree add up.
             sums = sums.zip(&fine, |sum, it| sum + if it < 0.0 { 0.0 } else { it.powi(4) });
         }
-        let joined = sums.map(|sum| sum.sqrt().sqrt() / self.threshold);
+        let [across, down] = border_distances(&sums, FINEST);
+        let damping = across.zip(&down, |a, b| 1.0 - 0.5 * (1.0 - a.min(b) / RIM).max(0.0).powi(2));
+        let joined =
+            sums.zip(&damping, |sum, damping| damping * sum.sqrt().sqrt() / self.threshold);
         let mut pixels = joined.enlarged(1 << FINEST, tile.own());
         tile.cues().mask(0).inspect(|mask| pixels.hide(mask, tile.own()));
         pixels.values

@@ -8,6 +8,3 @@ mod view;
 
 pub use detector::Detector;
 pub use train::{Calibration, Parts, Training};
-pub(crate) fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
-}

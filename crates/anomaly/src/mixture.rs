@@ -10,8 +10,8 @@ const ROUNDS: [usize; 2] = [5, 6];
 const LEAST_MEMBERS: usize = 10;
 /// A feature that varies much less than this is mostly rounding.
 const LEAST_VARIANCE: f64 = 4.0;
-/// The share of each feature's overall variance that every Gaussian gets at least.
-const RIDGE: f64 = 0.005;
+/// The share of each feature's overall variance that every Gaussian gets, with 1 for rounding.
+const RIDGE: f64 = 0.05;
 /// Each Gaussian is scaled so that this share of its members is within a distance of 1. Edges have
 /// heavier tails than flat areas, and would otherwise raise all the alarms.
 const WITHIN: f64 = 0.999;
@@ -95,10 +95,7 @@ impl Clusters {
             let mut distances = Mixture(block.clone()).distances(&members);
             distances.sort_by(f32::total_cmp);
             // Even identical rows leave room for the least variance.
-            let tail = distances[(crate::knob("WITHIN", WITHIN as f32) as f64
-                * (distances.len() - 1) as f64)
-                .ceil() as usize]
-                .max(3.0);
+            let tail = distances[(WITHIN * (distances.len() - 1) as f64).ceil() as usize].max(3.0);
             let mut block: DMatrix<f64> = block.cast() / f64::from(tail);
             for at in 0..features {
                 let row = block.row(at) / self.deviations[at];
@@ -141,8 +138,7 @@ impl Clusters {
             let mut covariance =
                 (own * count + &overall * features as f64) / (count + features as f64);
             for (at, deviation) in self.deviations.iter().enumerate() {
-                covariance[(at, at)] +=
-                    RIDGE + LEAST_VARIANCE / deviation.powi(2) * crate::knob("LV", 0.25) as f64;
+                covariance[(at, at)] += RIDGE + deviation.powi(-2);
             }
             let lower = cholesky(covariance)?;
             let volume: f64 = lower.diagonal().iter().map(|it| it.ln()).sum();

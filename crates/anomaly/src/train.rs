@@ -3,10 +3,10 @@
 use crate::Detector;
 use crate::detector::logarithms;
 use crate::mixture::{Clusters, Mixture};
-use crate::view::{Kind, VIEWS, View};
+use crate::view::{VIEWS, View};
 use chromarank_colour::Rect;
 use chromarank_learn::Error;
-use chromarank_texture::pyramid::Tile;
+use chromarank_texture::pyramid::{CueKind, CueStack, Tile};
 use nalgebra::DMatrix;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -23,8 +23,8 @@ const STRAY: f32 = 2.5;
 const MOST_STRAYS: f64 = 0.1;
 /// The least gap between an ordinary place and the worst, and the least threshold. They matter only
 /// for pictures without noise.
-const LEAST_SPAN: f32 = 0.1;
-const LEAST_THRESHOLD: f32 = 1.0;
+const LEAST_SPAN: f32 = 0.2;
+const LEAST_THRESHOLD: f32 = 0.5;
 
 /// Good parts as tiles, which need not all be in memory at once.
 pub trait Parts {
@@ -106,7 +106,7 @@ impl Detector {
         // A new part is as likely to fall into any of the gaps between these scores.
         let gaps = (scores.len() + 1) as f64;
         let above = ((training.false_rejects * gaps + 1e-9) as usize).clamp(1, scores.len());
-        detector.threshold = scores[above - 1].max(LEAST_THRESHOLD * crate::knob("LT", 0.5));
+        detector.threshold = scores[above - 1].max(LEAST_THRESHOLD);
         let is_left_out = training.units.iter().any(|unit| *unit != training.units[0]);
         Ok((
             detector,
@@ -151,6 +151,10 @@ fn fit<P: Parts + ?Sized>(
         training.units.iter().map(|unit| units.range(..unit).count() % folds.max(1)),
     );
 
+    let channels = CueStack::layout(training.bands)
+        .iter()
+        .filter(|cue| matches!(cue, (0, CueKind::Value(_))))
+        .count();
     // The folds share their clusters, so that their scores are on the scale of the final model's.
     let of_view = |(at, view): (usize, &View)| {
         let tiles = (0..cells.len())
@@ -165,7 +169,7 @@ fn fit<P: Parts + ?Sized>(
             rows.rows_mut(first, more.nrows()).copy_from(more);
             first + more.nrows()
         });
-        let ignored = if training.has_varied_light { training.bands.min(10) } else { 0 };
+        let ignored = if training.has_varied_light { channels } else { 0 };
         let clusters = Clusters::new(rows, view.components(), ignored)?;
         let without = |fold| clusters.mixture(|row| folds == 1 || fold_of_row[row] != fold);
         (0..=folds).map(without).collect::<Result<Vec<_>, _>>()
@@ -185,12 +189,7 @@ fn fit<P: Parts + ?Sized>(
             (0..extremes.len()).filter(is_kept).map(|part| extremes[part].iter().map(|it| it[at]));
         let usual = median(kept.clone().flatten().map(|it| it[0]));
         let worst = median(kept.map(|tiles| greatest(tiles.map(|it| it[1]))));
-        let least = if VIEWS[at].kind == Kind::Material {
-            crate::knob("LM", 0.3)
-        } else {
-            crate::knob("LS", 0.3)
-        };
-        [usual, worst.max(usual + least.max(LEAST_SPAN))]
+        [usual, worst.max(usual + LEAST_SPAN)]
     });
     let detector = |fold: usize| Detector {
         mixtures: by_view.iter().map(|mixtures| mixtures[fold].clone()).collect(),

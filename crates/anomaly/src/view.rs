@@ -26,34 +26,27 @@ pub(crate) struct View {
     pub(crate) kind: Kind,
     /// A cell has `2^level` pixels along each side.
     pub(crate) level: usize,
+    /// Its say. Texture and coarse levels vary more between good parts than fine shapes do.
+    pub(crate) weight: f32,
 }
 
 pub(crate) const VIEWS: [View; 7] = [
-    View { kind: Kind::Shape, level: 2 },
-    View { kind: Kind::Shape, level: 3 },
-    View { kind: Kind::Shape, level: 4 },
-    View { kind: Kind::Texture, level: 2 },
-    View { kind: Kind::Texture, level: 3 },
-    View { kind: Kind::Texture, level: 4 },
-    View { kind: Kind::Material, level: 5 },
+    View { kind: Kind::Shape, level: 2, weight: 1.0 },
+    View { kind: Kind::Shape, level: 3, weight: 1.0 },
+    View { kind: Kind::Shape, level: 4, weight: 0.8 },
+    View { kind: Kind::Texture, level: 2, weight: 0.8 },
+    View { kind: Kind::Texture, level: 3, weight: 0.8 },
+    View { kind: Kind::Texture, level: 4, weight: 0.65 },
+    View { kind: Kind::Material, level: 5, weight: 0.7 },
 ];
 
 impl View {
-    /// The most Gaussians in its mixture. Edges, grain and flat areas each have shapes of their own.
+    /// The most Gaussians in its mixture. Edges, grain and flat areas each need their own.
     pub(crate) fn components(self) -> usize {
         match self.kind {
-            Kind::Shape => crate::knob("KS", 8.0) as usize,
-            Kind::Texture => crate::knob("KT", 1.0) as usize,
+            Kind::Shape => 8,
+            Kind::Texture => 4,
             Kind::Material => 1,
-        }
-    }
-
-    /// Texture varies more between good parts than shape does, and so has less say.
-    pub(crate) fn weight(self) -> f32 {
-        match self.kind {
-            Kind::Shape => 1.0,
-            Kind::Texture => crate::knob("WT", 0.85),
-            Kind::Material => crate::knob("WM", 0.85),
         }
     }
 
@@ -63,7 +56,9 @@ impl View {
         let level = if self.kind == Kind::Material { 3 } else { self.level };
         let grid = |plane| Grid::of(plane, cues.mask(level));
         let mut features: Vec<_> = cues.values(level).map(grid).collect();
-        let place = border_distances(&features[0], level);
+        // A rim may look unlike the middle.
+        let place =
+            border_distances(&features[0], level).map(|it| it.map(|pixels| 16.0 * pixels.sqrt()));
         match self.kind {
             Kind::Shape => {
                 features = shape(&features);
@@ -99,8 +94,8 @@ fn shape(values: &[Grid]) -> Vec<Grid> {
     features
 }
 
-/// Along each axis, how far a cell is from the border or the mask. A rim may look unlike the middle.
-fn border_distances(grid: &Grid, level: usize) -> [Grid; 2] {
+/// Along each axis, how many pixels a cell is from the border or the mask.
+pub(crate) fn border_distances(grid: &Grid, level: usize) -> [Grid; 2] {
     let (side, length) = ((1 << level) as f32, grid.values.len());
     // For each axis: where its lines start, the step along one, and the cells in one.
     let axes = [(grid.width, 1, grid.width), (1, grid.width, length / grid.width)];
@@ -117,6 +112,6 @@ fn border_distances(grid: &Grid, level: usize) -> [Grid; 2] {
             walk(&mut (0..count));
             walk(&mut (0..count).rev());
         }
-        distances.map(|distance| 16.0 * distance.max(0.0).sqrt())
+        distances.map(|distance| distance.max(0.0))
     })
 }

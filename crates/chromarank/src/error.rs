@@ -96,7 +96,19 @@ pub enum Misuse {
     MethodForPixels,
     #[error("a pixel model gives each pixel a class, and none to a whole image")]
     PredictingPixels,
-    #[error("a pixel model has no stride")]
+    #[error(
+        "a share of false rejects applies only to an inspection model, of pictures of one class"
+    )]
+    FalseRejectsWithoutParts,
+    #[error("the share of false rejects must lie between 0 and 1, as 0.05 does")]
+    FalseRejects,
+    #[error("all the images are of one class, so there are no faults or other classes to test on")]
+    NoFaults,
+    #[error(
+        "no test part is labelled `{0}`, `good`, `ok` or `normal`; give the good ones such a label"
+    )]
+    NoGoodParts(String),
+    #[error("only a window model has a stride")]
     StrideForPixels,
     #[error("maps are evaluated with one descriptor and one classifier at a time")]
     SeveralMethodsForMaps,

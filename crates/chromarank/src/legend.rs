@@ -35,6 +35,8 @@ pub fn class_colour(label: usize) -> [u8; 3] {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MapKind {
     Windows,
+    /// Good pixels and faults, which are those that are unknown.
+    Faults,
     /// `is_painted` says that its user knows the classes by their colours, not by numbers.
     Pixels {
         is_painted: bool,
@@ -59,7 +61,12 @@ impl Legend {
         let mut free = (0..=top).rev().filter(|value| !used.contains(value));
         let no_data = free.next().unwrap_or(top);
         let value = free.next().filter(|_| used.contains(&0)).unwrap_or(0);
-        let unknown = Class { name: "(unknown)".into(), value, colour: class_colour(0) };
+        let (name, colour) = if kind == MapKind::Faults {
+            ("(fault)", [255, 0, 0])
+        } else {
+            ("(unknown)", class_colour(0))
+        };
+        let unknown = Class { name: name.into(), value, colour };
         Self { classes, unknown, no_data, is_narrow, kind }
     }
 

@@ -2,6 +2,7 @@
 
 mod account;
 mod augment;
+mod dense;
 mod describe;
 mod error;
 mod evaluate;
@@ -14,7 +15,6 @@ mod output;
 mod pipeline;
 mod sample;
 mod seal;
-mod segment;
 mod source;
 mod spec;
 
@@ -29,14 +29,15 @@ pub use chromarank_learn::Prediction;
 pub use describe::{Cut, Description, Row};
 pub use error::{Error, Misuse, Result};
 pub use evaluate::{
-    Assessment, Example, HeldOut, MapAssessment, MapReport, Mapped, Method, Misclassified, Plan,
-    Preview, Report, evaluate, evaluate_maps,
+    Assessment, Examined, Example, HeldOut, MapAssessment, MapReport, Mapped, Method,
+    Misclassified, PartAssessment, PartReport, Plan, Preview, Report, evaluate, evaluate_maps,
+    evaluate_parts,
 };
 pub use input::{Format, Input, Survey};
 pub use legend::{Class, class_colour};
-pub use map::{Area, Areas, Layer, MapOptions, Planes, Scene, Score, ScoreMap, Wanted};
-pub use model::{Model, Overview, train};
+pub use map::{Area, Areas, Fault, Layer, MapOptions, Planes, Scene, Score, ScoreMap, Wanted};
+pub use model::{Finding, Model, Overview, train};
 pub use monitor::Monitor;
 pub use output::OutputKind;
-pub use source::{Content, Data, Matrix, Meaning, Picture, Reader, Role};
+pub use source::{Content, Data, Matrix, Meaning, Picture, Reader, Role, good_label};
 pub use spec::{ClassifierKind, Lighting, Options, Unlabelled};

@@ -1,6 +1,6 @@
 //! The kinds of file that chromarank writes. Each may replace only its own kind.
 
-use crate::{Areas, Error, HeldOut, Result, seal};
+use crate::{Areas, Error, Fault, HeldOut, Result, seal};
 use chromarank_io::{Output, mark_of};
 use chromarank_texture::{Descriptor, Extractor};
 use std::fs::File;
@@ -25,6 +25,8 @@ pub enum OutputKind {
     HeldOut,
     /// A CSV of the areas in maps.
     Areas,
+    /// A CSV of the faults that a map found.
+    Faults,
     /// A page that has this text near its start.
     Page(&'static str),
     /// A JSON file that starts with this text, and has not been changed since it was written.
@@ -65,6 +67,7 @@ impl OutputKind {
             }),
             Self::HeldOut => text.lines().next().is_some_and(heads_held_out),
             Self::Areas => text.lines().next() == Some(&Areas::COLUMNS.join(",")),
+            Self::Faults => text.lines().next() == Some(&Fault::COLUMNS.join(",")),
             Self::Page(mark) => text.contains(mark),
             Self::Json(head) => text.starts_with(head) && seal::is_intact(path).unwrap_or(false),
             Self::Image(mark) => mark_of(path).is_some_and(|found| found == mark),

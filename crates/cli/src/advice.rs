@@ -37,6 +37,10 @@ fn hint(error: &Error) -> Option<&'static str> {
             "leave those out, or learn from windows with --window"
         }
         Error::Misuse(Misuse::PredictingPixels) => "use `chromarank map`",
+        Error::Misuse(Misuse::FalseRejectsWithoutParts) => "leave --false-rejects out",
+        Error::Misuse(Misuse::NoFaults) => {
+            "give good and faulty parts with --test, a sub-folder for each class, or label masks with --labels"
+        }
         Error::Misuse(Misuse::StrideForPixels) => "leave --stride out",
         Error::Misuse(Misuse::NothingToHoldOut) => {
             "label another, or give one with --test and --test-labels"

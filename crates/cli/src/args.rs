@@ -169,6 +169,9 @@ pub(crate) struct LearnArgs {
     /// The number or #rrggbb in label masks that is no class [default: judged from the masks, usually 0]
     #[arg(long, value_name = "VALUE|none")]
     unlabelled: Option<Unlabelled>,
+    /// The share of good parts that an inspection model may reject [default: 0.05]
+    #[arg(long, value_name = "SHARE")]
+    false_rejects: Option<f64>,
     /// Fill a table's missing values with the medians of the training rows
     #[arg(long)]
     impute: bool,
@@ -192,6 +195,7 @@ impl LearnArgs {
             window,
             unlabelled: self.unlabelled.unwrap_or_default(),
             impute,
+            false_rejects: self.false_rejects,
             split_copies,
             seed,
             ..Options::default()

@@ -8,6 +8,7 @@ mod commands;
 mod held_out;
 mod map_report;
 mod outputs;
+mod part_report;
 mod report;
 mod signals;
 mod summary;

@@ -9,6 +9,7 @@ mod outcome;
 mod overlap;
 mod protocol;
 mod scorecard;
+mod screening;
 
 pub use answer::Answer;
 pub use comparison::Comparison;
@@ -19,3 +20,4 @@ pub use outcome::Outcome;
 pub use overlap::Overlap;
 pub use protocol::{Protocol, ProtocolKind};
 pub use scorecard::{Counts, Scorecard};
+pub use screening::{FaultKind, RocCounts, Screening};

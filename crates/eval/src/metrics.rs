@@ -53,7 +53,7 @@ impl Metrics {
             accuracy: estimate.mean,
             new_sample_interval: Interval::of_proportion(&estimate),
             balanced_accuracy: recalls.clone().sum::<f64>() / recalls.count() as f64,
-            roc_auc: (classes == 2 && !tested.contains(&0)).then(|| roc_auc(outcomes)),
+            roc_auc: (classes == 2).then(|| roc_auc(outcomes)).flatten(),
             majority_baseline: tested.iter().copied().fold(0, usize::max) as f64 / count,
             mean_confidence: mean(|outcome| outcome.verdict.confidence),
             unknown: mean(|outcome| outcome.verdict.unknown().into()),
@@ -68,20 +68,25 @@ pub(crate) fn expect_few_classes(found: usize) -> Result<()> {
 }
 
 /// The chance that a row of the second class gets a higher probability of that class than a row
-/// of the first does, with ties counting half.
-fn roc_auc(outcomes: &[Outcome]) -> f64 {
+/// of the first does.
+fn roc_auc(outcomes: &[Outcome]) -> Option<f64> {
     let ranked = |outcome: &Outcome| {
         let sign = if outcome.verdict.class == 1 { 1.0 } else { -1.0 };
-        (sign * (outcome.verdict.confidence - 0.5), outcome.truth)
+        (sign * (outcome.verdict.confidence - 0.5), [0, 1].map(|it| u64::from(outcome.truth == it)))
     };
-    let mut ranked: Vec<(f64, usize)> = outcomes.iter().map(ranked).collect();
-    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    area_under_curve(outcomes.iter().map(ranked).collect())
+}
+
+/// The chance that a positive scores above a negative, with ties counting half, if there are both.
+/// Each score comes with its negatives and its positives.
+pub(crate) fn area_under_curve(mut scores: Vec<(f64, [u64; 2])>) -> Option<f64> {
+    scores.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut negatives, mut positives, mut wins) = (0.0, 0.0, 0.0);
-    for tied in ranked.chunk_by(|a, b| a.0 == b.0) {
-        let positive = tied.iter().filter(|row| row.1 == 1).count() as f64;
-        let negative = tied.len() as f64 - positive;
+    for tied in scores.chunk_by(|a, b| a.0 == b.0) {
+        let [negative, positive] =
+            [0, 1].map(|side| tied.iter().map(|it| it.1[side]).sum::<u64>() as f64);
         wins += positive * (negatives + negative / 2.0);
         (negatives, positives) = (negatives + negative, positives + positive);
     }
-    wins / (negatives * positives)
+    (negatives * positives > 0.0).then(|| wins / (negatives * positives))
 }

@@ -50,6 +50,7 @@ fn hint(error: &Error) -> Option<&'static str> {
             "number both alike, or if they are, say which value is no class with `unlabelled`"
         }
         Error::Misuse(Misuse::MethodForPixels) => "leave those out, or give a `window`",
+        Error::Misuse(Misuse::NoFaults) => "give good and faulty parts as `test`",
         Error::Misuse(Misuse::PredictingPixels) => "use `Model.map`",
         Error::Misuse(Misuse::NothingToHoldOut) => {
             "label another, or give `test` and `test_labels`"

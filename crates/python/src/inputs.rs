@@ -115,6 +115,15 @@ impl Inputs<'_> {
         self.path.iter().chain(&self.sources).map(PathBuf::as_path).min_by_key(|path| path.is_dir())
     }
 
+    /// Test parts, with any masks of their faults. `good` is the class of the training parts.
+    pub(crate) fn parts(&self, py: Python, good: &str) -> PyResult<Data<'_>> {
+        let (reader, masks) = (self.reader()?, self.label_path.as_deref());
+        match self.listed_path().filter(|_| self.labels.is_none() && self.sources.len() < 2) {
+            Some(path) => Job::all_cores().run(py, || reader.test_parts(path, masks, good)),
+            None => self.data(py, true, |reader| reader),
+        }
+    }
+
     /// Images to describe.
     pub(crate) fn pictures(&self, py: Python) -> PyResult<Data<'_>> {
         self.data(py, false, |reader| reader)
@@ -130,7 +139,7 @@ impl Inputs<'_> {
         let reader = self.reader()?;
         let mut data = if let Some(path) = &self.path {
             let (reader, labelled) = (adapt(reader), needs_labels && self.labels.is_none());
-            let read = || if labelled { reader.labelled(path) } else { reader.inputs(&[path]) };
+            let read = || if labelled { reader.sources(&[path]) } else { reader.inputs(&[path]) };
             Job::all_cores().run(py, read)?
         } else if !self.sources.is_empty() {
             let (reader, sources, masks) = (adapt(reader), &self.sources, &self.label_path);

@@ -8,7 +8,8 @@ use crate::keywords::{Keywords, fields};
 use chromarank::eval::ProtocolKind;
 use chromarank::texture::Descriptor;
 use chromarank::{
-    ClassifierKind, Data, Error, Example, MapOptions, Options, OutputKind, Plan, Reader, Wanted,
+    ClassifierKind, Data, Error, Example, Fault, MapOptions, Options, OutputKind, Plan, Prediction,
+    Reader, Wanted,
 };
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
@@ -64,7 +65,7 @@ impl From<chromarank::HeldOut> for HeldOut {
     }
 }
 
-/// The report as JSON, and its predictions unless it is of maps.
+/// The report as JSON, and its predictions unless it is of maps or parts.
 #[pyfunction]
 pub(crate) fn evaluate(
     py: Python,
@@ -76,6 +77,13 @@ pub(crate) fn evaluate(
     let Comparison { descriptors, classifiers, protocol, folds, repeats } = comparison.options()?;
     let mut protocol = protocol.with(folds, repeats).map_err(raised)?;
     let (mut data, options) = labelled(py, &samples, None)?;
+    let is_plain = descriptors.iter().all(|&it| it == Descriptor::Default)
+        && classifiers.iter().all(|&it| it == ClassifierKind::default());
+    if let Some((test, good)) = test.as_ref().zip(options.good_class(&data)).filter(|_| is_plain) {
+        let parts = test.parts(py, good)?;
+        let report = job.run(py, || chromarank::evaluate_parts(&data, &parts, &options, job))?;
+        return Ok((serde_json::to_string(&report).map_err(invalid)?, None));
+    }
     if let Some(test) = &test {
         let (test, _) = labelled(py, test, Some(&data))?;
         (data, protocol) = data.with_test_set(test).map_err(raised)?;
@@ -101,13 +109,14 @@ pub(crate) struct Model(chromarank::Model);
 
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
-/// Names, classes, probabilities, novelties and unknown flags.
+/// Names, classes, probabilities, novelties, unknown flags and the worst places of parts.
 type Answers<'py> = (
     Vec<String>,
     Bound<'py, PyArray1<usize>>,
     Bound<'py, PyArray2<f64>>,
     Floats<'py>,
     Bound<'py, PyArray1<bool>>,
+    Vec<[usize; 2]>,
 );
 
 /// Labels, and the other layers that were wanted.
@@ -184,7 +193,14 @@ impl Model {
 
     fn predict<'py>(&self, py: Python<'py>, job: &Job, samples: Inputs) -> PyResult<Answers<'py>> {
         let data = self.data(py, &samples)?;
-        let answers = job.run(py, || self.0.predict(&data, job))?;
+        let (answers, places): (Vec<Prediction>, _) = job.run(py, || match self.0.inspects() {
+            true => self
+                .0
+                .examine_each(&data, job)?
+                .map(|it| it.map(|it| (Prediction::from(it), [it.x, it.y])))
+                .collect(),
+            false => self.0.predict(&data, job).map(|answers| (answers, Vec::new())),
+        })?;
         let probabilities = PyArray1::from_iter(
             py,
             answers.iter().flat_map(|answer| answer.probabilities.iter().copied()),
@@ -195,7 +211,28 @@ impl Model {
             probabilities.reshape([answers.len(), self.0.classes().len()])?,
             PyArray1::from_iter(py, answers.iter().map(|answer| answer.novelty)),
             PyArray1::from_iter(py, answers.iter().map(|answer| answer.unknown())),
+            places,
         ))
+    }
+
+    /// The x, y, width, height, pixels and score of each fault.
+    fn faults(
+        &self,
+        py: Python,
+        job: &Job,
+        samples: Inputs,
+        novelty_limit: f64,
+    ) -> PyResult<Vec<([usize; 4], u64, f32)>> {
+        let data = self.data(py, &samples)?;
+        let ([picture], true) = (data.pictures(), self.0.inspects()) else {
+            return Err(invalid("an inspection model lists faults, in one image at a time"));
+        };
+        let options = MapOptions { stride: None, novelty_limit };
+        let areas = job.run(py, || self.0.map(picture, options, job)?.measure(Vec::new(), job))?;
+        let row = |Fault { bounds, pixels, score, .. }| {
+            ([bounds.x, bounds.y, bounds.width, bounds.height], pixels, score)
+        };
+        Ok(areas.faults.into_iter().map(row).collect())
     }
 
     fn map<'py>(

@@ -1,10 +1,11 @@
 import pickle
 
-import chromarank
 import dask.array as da
 import numpy as np
 import pytest
 from PIL import Image
+
+import chromarank
 
 
 def scene(seed, shape=(96, 96)):
@@ -38,7 +39,9 @@ def test_strokes_on_one_array_give_the_masks_own_values(model):
 
 
 def test_batches_stacks_files_and_folders_give_one_model(tmp_path):
-    images, masks = zip(*((image, strokes(truth)) for image, truth in map(scene, (0, 1))), strict=True)
+    images, masks = zip(
+        *((image, strokes(truth)) for image, truth in map(scene, (0, 1))), strict=True
+    )
     paths = {}
     for folder, arrays in (("images", images), ("masks", masks)):
         (tmp_path / folder).mkdir()
@@ -72,7 +75,9 @@ def test_evaluate_holds_out_images():
     images, masks = zip(*map(scene, range(3)), strict=True)
     held_out = chromarank.evaluate(images, masks)
     assert held_out["splits"] == 3 and held_out["results"][0]["mean_iou"] > 0.9
-    fixed = chromarank.evaluate(images[0], strokes(masks[0]), test=images[1:], test_labels=masks[1:])
+    fixed = chromarank.evaluate(
+        images[0], strokes(masks[0]), test=images[1:], test_labels=masks[1:]
+    )
     assert len(fixed["images"]) == 2 and min(fixed["results"][0]["iou"]) > 0.9
 
 

@@ -8,7 +8,7 @@ pub type Point = [u32; 2];
 ///
 /// A ring lists each of its corners once. By the shoelace formula the exterior has a positive area,
 /// and each hole a negative one.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Region {
     /// The label of its pixels.
     pub label: u16,
@@ -16,6 +16,8 @@ pub struct Region {
     pub area: u64,
     /// Its bounding box.
     pub bounds: Rect,
+    /// The greatest [value](crate::Tracer::push_with_values) of its pixels, or 0 if that is more.
+    pub peak: f32,
     /// The ring around it.
     pub exterior: Vec<Point>,
     holes: Holes,
@@ -27,13 +29,15 @@ impl Region {
         self.holes.rings()
     }
 
-    pub(crate) fn of_run(label: u16, bounds: Rect) -> Self {
-        Self { label, area: bounds.area() as u64, bounds, ..Self::default() }
+    pub(crate) fn of_run(label: u16, bounds: Rect, values: &[f32]) -> Self {
+        let peak = values.iter().copied().fold(0.0, f32::max);
+        Self { label, area: bounds.area() as u64, bounds, peak, ..Self::default() }
     }
 
     /// Takes in another part of itself. Neither has an exterior yet.
     pub(crate) fn absorb(&mut self, part: Self) {
         self.area += part.area;
+        self.peak = self.peak.max(part.peak);
         self.bounds = self.bounds.hull(part.bounds);
         self.holes.append(part.holes);
     }

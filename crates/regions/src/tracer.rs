@@ -37,8 +37,14 @@ impl Tracer {
 
     /// Takes the next row, and gives the regions that ended in the row before.
     pub fn push(&mut self, row: &[u16]) -> Vec<Region> {
-        let above = if self.y == 0 { self.runs(&[]) } else { std::mem::take(&mut self.last_row) };
-        let mut below = self.runs(row);
+        self.push_with_values(row, &[])
+    }
+
+    /// The same with a value for each pixel, of which a region keeps the greatest.
+    pub fn push_with_values(&mut self, row: &[u16], values: &[f32]) -> Vec<Region> {
+        let above =
+            if self.y == 0 { self.runs(&[], &[]) } else { std::mem::take(&mut self.last_row) };
+        let mut below = self.runs(row, values);
         self.sweep(&above, &mut below);
         let traced = below.iter_mut().filter(|run| run.label.is_some());
         let ended = self.regions.retain(traced.map(|run| &mut run.region));
@@ -52,12 +58,14 @@ impl Tracer {
     }
 
     /// The runs of a row between two that lie outside it, each as a region of its own.
-    fn runs(&mut self, row: &[u16]) -> Vec<Run> {
+    fn runs(&mut self, row: &[u16], values: &[f32]) -> Vec<Run> {
         let (mut runs, mut x) = (vec![Run::default()], 0);
         for pixels in row.chunk_by(|a, b| a == b) {
             let bounds = Rect { x, y: self.y as usize, width: pixels.len(), height: 1 };
             let label = Some(pixels[0]).filter(|label| !self.ignored.contains(label));
-            let region = label.map_or(0, |label| self.regions.add(Region::of_run(label, bounds)));
+            let values = values.get(bounds.columns()).unwrap_or_default();
+            let region =
+                label.map_or(0, |label| self.regions.add(Region::of_run(label, bounds, values)));
             x += pixels.len();
             runs.push(Run { end: x as u32, label, region, ..Run::default() });
         }

@@ -3,22 +3,26 @@
 mod held_out;
 mod maps;
 mod mistakes;
+mod parts;
 mod report;
 mod splits;
+mod thinned;
 
 pub use held_out::HeldOut;
 pub use maps::{MapAssessment, MapReport, Mapped, Preview, evaluate_maps};
 pub use mistakes::{Example, Misclassified};
+pub use parts::{Examined, PartAssessment, PartReport, evaluate_parts};
 pub use report::{Assessment, Method, Report};
 
 use crate::pipeline::Pipeline;
 use crate::sample::Rows;
 use crate::spec::Spec;
-use crate::{Account, ClassifierKind, Data, Error, Monitor, Options, Result};
+use crate::{Account, ClassifierKind, Data, Error, Misuse, Monitor, Options, Result};
 use chromarank_eval::{Evaluation, Protocol};
-use chromarank_learn::Split;
+use chromarank_learn::{Dataset, Split};
 use chromarank_texture::{Descriptor, Extractor};
 use splits::SplitRows;
+use std::collections::HashSet;
 
 /// Descriptors share one reading of the pictures while their features fit in this many bytes.
 const SHARED_BYTES: usize = 1 << 29;
@@ -40,6 +44,9 @@ pub struct Plan {
 /// training fold. For pictures with label masks, see [`evaluate_maps`].
 pub fn evaluate(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<Report> {
     let spec = Spec::new(data, &plan.options, &plan.descriptors, &plan.classifiers)?;
+    if !matches!(plan.protocol, Protocol::Fixed { .. }) && spec.options.good_class(data).is_some() {
+        return Err(Misuse::NoFaults.into());
+    }
     let is_cancelled = &|| monitor.is_cancelled();
     let mut pipeline = Pipeline::new(data, spec.options, monitor)?;
     let training = match plan.protocol {
@@ -116,4 +123,11 @@ fn blame_groups(error: Error, account: &Account) -> Error {
         }
         other => other,
     }
+}
+
+/// How many rows from `first_test` on share their unit with an earlier one.
+fn leaks(rows: &Dataset, first_test: usize) -> usize {
+    let (trained, tested) = rows.units().split_at(first_test);
+    let trained: HashSet<_> = trained.iter().collect();
+    tested.iter().filter(|unit| trained.contains(unit)).count()
 }

@@ -38,6 +38,13 @@ pub enum Input {
         /// The bands that were picked from the training files, counted from 1. Empty if all were.
         picked_bands: Vec<usize>,
     },
+    /// Images of parts, to inspect for faults.
+    Parts {
+        /// Their depth, bands and range.
+        format: Format,
+        /// The bands that were picked from the training files, counted from 1. Empty if all were.
+        picked_bands: Vec<usize>,
+    },
     /// Rows of a table.
     Table {
         /// The names of the columns, in order.
@@ -51,7 +58,9 @@ impl Input {
     /// That of its images, unless it is a table.
     pub fn format(&self) -> Option<Format> {
         match self {
-            Self::Images { format, .. } | Self::Pixels { format, .. } => Some(*format),
+            Self::Images { format, .. }
+            | Self::Pixels { format, .. }
+            | Self::Parts { format, .. } => Some(*format),
             Self::Table { .. } => None,
         }
     }

@@ -1,5 +1,6 @@
 //! How much of a map each class covers.
 
+use super::faults::{Fault, FaultFinder};
 use super::scores::Rows;
 use super::{ScoreMap, UNKNOWN};
 use crate::Class;
@@ -25,6 +26,8 @@ pub struct Areas {
     pub classes: Vec<Area>,
     /// `m2` for a picture with a georeference, and `um2` for another that states its pixels' size.
     pub unit: Option<&'static str>,
+    /// The faults that an inspection model found, the worst first.
+    pub faults: Vec<Fault>,
 }
 
 impl Areas {
@@ -45,15 +48,19 @@ pub(super) struct Tally<'a> {
     scale: Option<(f64, &'static str)>,
     /// The pixels, and their area in pixels of the middle row, which is exact if all are alike.
     counts: ByClass<(u64, f64)>,
+    faults: Option<FaultFinder>,
 }
 
 impl<'a> Tally<'a> {
     pub(super) fn new(map: &'a ScoreMap) -> Self {
         let scale = pixel_area(map, map.bounds().height / 2);
-        Self { map, scale, counts: map.legend.table((0, 0.0), |_| (0, 0.0)) }
+        let faults =
+            (map.legend.kind == MapKind::Faults).then(|| FaultFinder::new(scale.map(|it| it.0)));
+        Self { map, scale, faults, counts: map.legend.table((0, 0.0), |_| (0, 0.0)) }
     }
 
     pub(super) fn add(&mut self, rows: Rows) {
+        self.faults.iter_mut().for_each(|faults| faults.add(rows));
         for (y, row) in rows.rect.rows().zip(rows.classes.chunks(rows.rect.width)) {
             let areas = pixel_area(self.map, y).zip(self.scale);
             let weight = areas.map_or(0.0, |((own, _), (middle, _))| own / middle);
@@ -77,6 +84,7 @@ impl<'a> Tally<'a> {
             unknown: Some(area((&legend.unknown, UNKNOWN)))
                 .filter(|it| is_expected || it.pixels > 0),
             classes: legend.classes.iter().zip(0..).map(area).collect(),
+            faults: self.faults.map(FaultFinder::finish).unwrap_or_default(),
             unit: self.scale.map(|(_, unit)| unit),
         }
     }

@@ -4,6 +4,7 @@
 //! areas and the outlines are views of its planes.
 
 mod areas;
+mod faults;
 mod inputs;
 mod layer;
 mod model;
@@ -19,6 +20,8 @@ mod windows;
 mod write;
 
 pub use areas::{Area, Areas};
+pub use faults::Fault;
+pub(crate) use faults::heated;
 pub use inputs::Scene;
 pub use layer::Layer;
 pub use model::MapOptions;

@@ -1,9 +1,9 @@
 //! Where a map depends on the kind of its model.
 
 use super::{ScoreMap, Scorer, UNKNOWN};
+use crate::dense::DenseScorer;
 use crate::legend::{Legend, MapKind};
 use crate::model::Learned;
-use crate::segment::PixelScorer;
 use crate::{Class, Error, Misuse, Model, Monitor, Picture, Result, class_colour};
 
 /// How to map. [`Model::map_options`] gives those that suit a model.
@@ -39,6 +39,7 @@ impl Model {
         let is_colour = |class: &Class| class.name.starts_with('#');
         match &self.learned {
             Learned::Samples { .. } => MapKind::Windows,
+            Learned::Parts(_) => MapKind::Faults,
             Learned::Pixels { legend, .. } => {
                 MapKind::Pixels { is_painted: legend.iter().any(is_colour) }
             }
@@ -48,7 +49,7 @@ impl Model {
     /// The options that it maps with unless it is given others.
     pub fn map_options(&self) -> MapOptions {
         match self.map_kind() {
-            MapKind::Windows => MapOptions::default(),
+            MapKind::Windows | MapKind::Faults => MapOptions::default(),
             MapKind::Pixels { .. } => MapOptions { stride: None, novelty_limit: f64::INFINITY },
         }
     }
@@ -78,7 +79,10 @@ impl Model {
             let scorer: Box<dyn Scorer> = match &self.learned {
                 Learned::Samples { .. } => Box::new(self.scan(&open, options.stride, monitor)?),
                 Learned::Pixels { segmenter, .. } => {
-                    Box::new(PixelScorer::new(segmenter, format, &open)?)
+                    Box::new(DenseScorer::new(segmenter.clone(), format, &open)?)
+                }
+                Learned::Parts(detector) => {
+                    Box::new(DenseScorer::new(detector.clone(), format, &open)?)
                 }
             };
             Ok(ScoreMap {

@@ -3,6 +3,7 @@
 use super::scores::Rows;
 use super::write::Sink;
 use super::{NO_DATA, ScoreMap, UNKNOWN};
+use crate::legend::{ByClass, MapKind};
 use crate::seal::Sealer;
 use crate::{Class, Result};
 use chromarank_io::{Georeference, Output};
@@ -17,7 +18,7 @@ struct Outlines {
     output: Sealer<Output>,
     tracer: Tracer,
     /// The properties of each class, with the object left open.
-    properties: Vec<String>,
+    properties: ByClass<String>,
     /// From pixels to the coordinates of the map.
     affine: Option<[[f64; 3]; 2]>,
     is_empty: bool,
@@ -31,8 +32,12 @@ impl ScoreMap<'_> {
         let mut output = Sealer::new(output);
         write!(output, r#"{HEAD}{}"features":["#, crs.unwrap_or_default())
             .map_err(|cause| output.to.failure(cause))?;
-        let tracer = Tracer::ignoring([NO_DATA, UNKNOWN]);
-        let properties = self.legend.classes.iter().map(properties).collect();
+        // An inspection outlines its faults, and not the good area around them.
+        let tracer = Tracer::ignoring([
+            NO_DATA,
+            if self.legend.kind == MapKind::Faults { 0 } else { UNKNOWN },
+        ]);
+        let properties = self.legend.table(String::new(), properties);
         Ok(Box::new(Outlines { output, tracer, properties, affine, is_empty: true }))
     }
 }
@@ -64,7 +69,7 @@ impl Outlines {
 
     fn write_feature(&mut self, mut region: Region) -> io::Result<()> {
         let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };
-        let (properties, pixels) = (&self.properties[usize::from(region.label)], region.area);
+        let (properties, pixels) = (&self.properties[region.label], region.area);
         writeln!(self.output, "{comma}")?;
         write!(
             self.output,

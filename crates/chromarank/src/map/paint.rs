@@ -2,7 +2,7 @@
 
 use super::scores::Rows;
 use super::write::Sink;
-use super::{Layer, NO_DATA, ScoreMap};
+use super::{Layer, NO_DATA, ScoreMap, heated};
 use crate::Result;
 use crate::legend::MapKind;
 use chromarank_colour::{Depth, Range, Rect, Samples};
@@ -33,11 +33,14 @@ impl ScoreMap<'_> {
         let colours = self.legend.table([0; 3], |class| class.colour);
         self.painter(Layer::Overlay, output, PixelFormat::Rgb8, Metadata::default(), move |rows| {
             let (mut rgb, width) = (self.picture.read(rows.rect)?.to_rgb8(range), rows.rect.width);
-            let lines =
-                rgb.as_chunks_mut().0.par_chunks_mut(width).zip(rows.classes.par_chunks(width));
-            lines.for_each(|(pixels, classes)| {
-                for (pixel, &class) in pixels.iter_mut().zip(classes) {
-                    *pixel = if class == NO_DATA { [0; 3] } else { tinted(*pixel, colours[class]) };
+            let is_heat_map = self.legend.kind == MapKind::Faults;
+            rgb.as_chunks_mut().0.par_chunks_mut(width).enumerate().for_each(|(row, pixels)| {
+                for (at, pixel) in (row * width..).zip(pixels) {
+                    *pixel = match rows.classes[at] {
+                        class if is_heat_map => heated(*pixel, class, rows.novelty[at]),
+                        NO_DATA => [0; 3],
+                        class => tinted(*pixel, colours[class]),
+                    };
                 }
             });
             Ok(rgb.into())
@@ -48,7 +51,7 @@ impl ScoreMap<'_> {
         let legend = &self.legend;
         // Many readers turn a PNG's palette into colours, which suits only those who painted.
         let has_palette = match legend.kind {
-            MapKind::Windows => false,
+            MapKind::Windows | MapKind::Faults => false,
             MapKind::Pixels { is_painted } => is_painted || !is_png(&output),
         };
         let palette = (legend.is_narrow && has_palette).then(|| {

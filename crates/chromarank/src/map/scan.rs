@@ -21,15 +21,15 @@ impl Model {
     pub fn window(&self) -> Option<usize> {
         match self.input() {
             Input::Images { window, .. } => Some(*window),
-            Input::Pixels { .. } | Input::Table { .. } => None,
+            _ => None,
         }
     }
 
     /// The stride of a map, and how many pixels around a chunk of the picture its scores depend on.
-    /// Chunks that start at multiples of the stride can be mapped apart. A pixel model has no
-    /// stride to choose, and gives the multiple that its chunks start at.
+    /// Chunks that start at multiples of the stride can be mapped apart. Only windows have a
+    /// stride to choose, and another model gives the multiple that its chunks start at.
     pub fn stride_and_margin(&self, stride: Option<usize>) -> Result<(usize, usize)> {
-        if let Input::Pixels { .. } = self.input() {
+        if let Input::Pixels { .. } | Input::Parts { .. } = self.input() {
             return stride.map_or(Ok((ALIGNMENT, MARGIN)), |_| Err(Misuse::StrideForPixels.into()));
         }
         let (side, alignment) =

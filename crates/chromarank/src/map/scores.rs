@@ -55,7 +55,7 @@ pub(crate) struct Rows<'a> {
     pub(crate) rect: Rect,
     pub(crate) classes: &'a [u16],
     pub(super) confidence: &'a [f32],
-    pub(super) novelty: &'a [f32],
+    pub(crate) novelty: &'a [f32],
 }
 
 impl ScoreMap<'_> {

@@ -3,6 +3,7 @@
 use super::areas::Tally;
 use super::scores::Rows;
 use super::{Areas, Layer, ScoreMap, Wanted};
+use crate::legend::MapKind;
 use crate::{Monitor, Result};
 use chromarank_io::Output;
 use rayon::prelude::*;
@@ -28,7 +29,10 @@ impl ScoreMap<'_> {
     /// the size of its pixels.
     pub fn measure(&self, layers: Vec<(Layer, Output)>, monitor: &dyn Monitor) -> Result<Areas> {
         let has = |wanted| layers.iter().any(|(layer, _)| *layer == wanted);
-        let wanted = Wanted { confidence: has(Layer::Confidence), novelty: has(Layer::Novelty) };
+        let wanted = Wanted {
+            confidence: has(Layer::Confidence),
+            novelty: has(Layer::Novelty) || self.legend.kind == MapKind::Faults,
+        };
         let start = |(layer, output)| match layer {
             Layer::Overlay => self.overlay(output),
             Layer::Labels => self.labels(output),

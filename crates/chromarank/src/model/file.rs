@@ -2,6 +2,7 @@
 
 use super::{Learned, Model};
 use crate::{Class, ClassifierKind, Input, OutputKind, Result};
+use chromarank_anomaly::Detector;
 use chromarank_io::{Output, Problem};
 use chromarank_learn::Stored;
 use chromarank_segment::Segmenter;
@@ -51,6 +52,7 @@ impl Model {
     pub fn to_bytes(&self) -> Vec<u8> {
         let (Stored { header: classifier, arrays }, legend) = match &self.learned {
             Learned::Samples { classifier, .. } => (classifier.store(), Vec::new()),
+            Learned::Parts(detector) => (detector.store(), Vec::new()),
             Learned::Pixels { segmenter, legend } => (segmenter.store(), legend.clone()),
         };
         let (classes, samples, input) =
@@ -83,6 +85,13 @@ impl Model {
                 let segmenter = Segmenter::restore(stored, format.bands)?;
                 Self::of_pixels(format, picked_bands, legend, samples, segmenter)
             }
+            Input::Parts { format, picked_bands } => Self::of_parts(
+                format,
+                picked_bands,
+                classes,
+                samples,
+                Detector::restore(stored, format.bands)?,
+            ),
             _ => Self::new(input, classes, samples, ClassifierKind::restore(stored)?),
         }
     }

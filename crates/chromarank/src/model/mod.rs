@@ -1,16 +1,19 @@
 //! A trained model: a fitted input, and what has been learned on top of it.
 
+mod examine;
 mod file;
 mod overview;
 mod predict;
 mod train;
 
+pub use examine::Finding;
 pub use overview::Overview;
 pub use train::train;
 
 use crate::describe::Describer;
 use crate::source::Expected;
 use crate::{Account, Class, Data, Error, Format, Input, Misuse, Reader, Result};
+use chromarank_anomaly::Detector;
 use chromarank_learn::Classifier;
 use chromarank_segment::Segmenter;
 use std::path::Path;
@@ -30,6 +33,8 @@ pub(crate) enum Learned {
     Samples { describer: Option<Describer>, classifier: Box<dyn Classifier> },
     /// A class for each pixel.
     Pixels { segmenter: Segmenter, legend: Vec<Class> },
+    /// How novel each place of a part is.
+    Parts(Detector),
 }
 
 impl Model {
@@ -49,7 +54,7 @@ impl Model {
             Input::Table { columns, medians } => {
                 (None, [columns.len(), medians.as_ref().map_or(columns.len(), Vec::len)])
             }
-            Input::Pixels { .. } => return Err(misfit()),
+            Input::Pixels { .. } | Input::Parts { .. } => return Err(misfit()),
         };
         if columns != [classifier.columns(); 2]
             || [classes.len(), samples.len()] != [classifier.class_count(); 2]
@@ -75,6 +80,25 @@ impl Model {
         let (input, learned) =
             (Input::Pixels { format, picked_bands }, Learned::Pixels { segmenter, legend });
         Ok(Self { input, classes, samples, learned, account: None })
+    }
+
+    /// The same for an inspection model.
+    pub(crate) fn of_parts(
+        format: Format,
+        picked_bands: Vec<usize>,
+        classes: Vec<String>,
+        samples: Vec<usize>,
+        detector: Detector,
+    ) -> Result<Self> {
+        if [classes.len(), samples.len()] != [1; 2] {
+            return Err(misfit());
+        }
+        let (input, learned) = (Input::Parts { format, picked_bands }, Learned::Parts(detector));
+        Ok(Self { input, classes, samples, learned, account: None })
+    }
+
+    pub(crate) fn with_account(self, account: Account) -> Self {
+        Self { account: Some(account), ..self }
     }
 
     /// The names of the classes: sorted, or for a pixel model in the order of their values. A
@@ -120,7 +144,7 @@ impl Model {
     fn classifier(&self) -> Result<&dyn Classifier> {
         match &self.learned {
             Learned::Samples { classifier, .. } => Ok(&**classifier),
-            Learned::Pixels { .. } => Err(Misuse::PredictingPixels.into()),
+            _ => Err(Misuse::PredictingPixels.into()),
         }
     }
 
@@ -128,14 +152,16 @@ impl Model {
     pub(crate) fn describer(&self) -> Result<&Describer> {
         match &self.learned {
             Learned::Samples { describer, .. } => describer.as_ref().ok_or_else(not_of_images),
-            Learned::Pixels { .. } => Err(Misuse::PredictingPixels.into()),
+            _ => Err(Misuse::PredictingPixels.into()),
         }
     }
 
     /// The format of its pictures, and the bands that it picks from them.
     pub(crate) fn expected(&self) -> Result<(Format, Expected<'_>)> {
         match &self.input {
-            Input::Images { format, picked_bands, .. } | Input::Pixels { format, picked_bands } => {
+            Input::Images { format, picked_bands, .. }
+            | Input::Pixels { format, picked_bands }
+            | Input::Parts { format, picked_bands } => {
                 Ok((*format, Expected { picked: picked_bands, count: format.bands }))
             }
             Input::Table { .. } => Err(not_of_images()),

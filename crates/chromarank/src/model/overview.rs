@@ -1,5 +1,6 @@
 use super::{Learned, Model};
 use crate::{Class, Input};
+use chromarank_anomaly::Detector;
 use chromarank_segment::Segmenter;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -59,6 +60,7 @@ impl Model {
             Learned::Samples { classifier, .. } => {
                 (classifier.name(), classifier.columns(), classifier.summary())
             }
+            Learned::Parts(detector) => (Detector::NAME, detector.feature_count(), Vec::new()),
             Learned::Pixels { segmenter, .. } => {
                 (Segmenter::NAME, segmenter.feature_count(), Vec::new())
             }

@@ -17,6 +17,9 @@ impl Model {
         data: &'a Data,
         monitor: &'a dyn Monitor,
     ) -> Result<Box<dyn Iterator<Item = Result<Prediction>> + 'a>> {
+        if self.inspects() && data.table().is_none() {
+            return Ok(Box::new(self.examine_each(data, monitor)?.map(|it| it.map(Into::into))));
+        }
         let pictures = match &data.content {
             Content::Table(table) => {
                 data.check()?;

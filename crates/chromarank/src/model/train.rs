@@ -1,19 +1,22 @@
 use super::Model;
+use crate::dense::{Annotated, train_on_parts};
 use crate::pipeline::{Fitted, Pipeline};
-use crate::segment::Annotated;
 use crate::spec::Spec;
 use crate::{Data, Input, Monitor, Options, Result};
 use chromarank_texture::Settings;
 
-/// Trains a model on every sample. With one class, it learns only what is `unknown`.
+/// Trains a model on every sample.
 ///
-/// Pictures with label masks give a pixel model, unless the options have a window.
+/// Pictures with label masks give a pixel model, unless the options have a window. Pictures of
+/// [one class](Options::good_class) give an inspection model.
 pub fn train(data: &Data, options: &Options, monitor: &dyn Monitor) -> Result<Model> {
     let spec = Spec::new(data, options, &[], &[])?;
     if options.learns_pixels(data) {
         let annotated = Annotated::new(data, data.count(), options, false, monitor)?;
         let model = annotated.train(&Vec::from_iter(0..data.count()), monitor)?;
-        return Ok(Model { account: Some(annotated.account()), ..model });
+        return Ok(model.with_account(annotated.account()));
+    } else if let Some(class) = options.good_class(data) {
+        return train_on_parts(data, class, options, monitor);
     }
     let mut pipeline = Pipeline::new(data, options, monitor)?;
     let (fitted, mut rows) = pipeline.fit_rows(data.count(), &spec.descriptors, monitor)?;

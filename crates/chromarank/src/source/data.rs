@@ -108,6 +108,12 @@ impl<'a> Data<'a> {
         self.pictures().iter().any(|picture| picture.labels.is_some())
     }
 
+    /// Its pictures, labels and groups, without a copy of any pixels.
+    pub(crate) fn borrowed(&self) -> Data<'_> {
+        let pictures = Vec::from_iter(self.pictures().iter().map(Picture::borrowed));
+        Data { labels: self.labels.clone(), groups: self.groups.clone(), ..pictures.into() }
+    }
+
     /// Fails unless there are samples, and a label and a group for each if there are any.
     pub(crate) fn check(&self) -> Result<()> {
         let count = self.count();

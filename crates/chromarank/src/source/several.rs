@@ -3,13 +3,13 @@
 use super::repeats::{self, place};
 use super::{Content, Data, Reader};
 use crate::{Error, Result};
-use chromarank_io::{Provenance, TableOptions, column_places};
+use chromarank_io::{Problem, Provenance, TableOptions, column_places};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 impl Reader {
     /// Opens class folders and manifests, or else tables, as one data set. One path is read as by
-    /// [`labelled`](Self::labelled).
+    /// [`labelled`](Self::labelled), but a folder of images without sub-folders is one class.
     ///
     /// Classes and groups of one name are one, and the first table's columns are found by name in
     /// the others. A file that two sources list counts once, and must have one label.
@@ -19,12 +19,23 @@ impl Reader {
             paths.iter().map(AsRef::as_ref).partition(|path| seen.insert(place(path)));
         let mut data = match paths[..] {
             [] => return Err(Error::invalid("there are no samples")),
-            [only] => self.labelled(only)?,
+            [only] => self.labelled(only).or_else(|error| self.of_one_class(only, error))?,
             _ => self.several(&paths)?,
         };
         let again = again.iter().map(|path| format!("{} (given again)", path.display()));
         data.provenance.set_aside.splice(..0, again);
         Ok(data)
+    }
+
+    /// A folder without sub-folders is one class, which is named after it.
+    fn of_one_class(&self, path: &Path, error: Error) -> Result<Data<'static>> {
+        if !matches!(&error, Error::Io(error) if matches!(error.problem, Problem::NoClasses)) {
+            return Err(error);
+        }
+        let mut data = self.inputs(&[path])?;
+        let name = place(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        data.provenance.label = Some("the folder's name".into());
+        Ok(Data { labels: Some(vec![name; data.count()]), ..data })
     }
 
     fn several(&self, paths: &[&Path]) -> Result<Data<'static>> {

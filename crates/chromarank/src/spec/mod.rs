@@ -53,6 +53,11 @@ impl<'a> Spec<'a> {
             || classifiers != [ClassifierKind::default()]
             || options.kernel.is_some()
             || options.scale.is_some();
+        match options.false_rejects {
+            Some(_) if options.good_class(data).is_none() => Err(Misuse::FalseRejectsWithoutParts)?,
+            Some(share) if !(share > 0.0 && share < 1.0) => Err(Misuse::FalseRejects)?,
+            _ => {}
+        }
         if has_method && options.learns_pixels(data) {
             Err(Misuse::MethodForPixels)?;
         }

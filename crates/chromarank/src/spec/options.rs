@@ -1,7 +1,7 @@
 use super::{ClassifierKind, Unlabelled};
 use crate::Data;
 use chromarank_learn::{KernelKind, Scaling};
-use chromarank_texture::Settings;
+use chromarank_texture::{Descriptor, Settings};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
@@ -52,11 +52,28 @@ pub struct Options {
     pub impute: bool,
     /// Treat near copies of a picture as unrelated, so that a split may divide them.
     pub split_copies: bool,
+    /// The share of good parts that an inspection model may reject. `None` is 0.05.
+    pub false_rejects: Option<f64>,
     /// The seed of every random choice.
     pub seed: u64,
 }
 
 impl Options {
+    /// The one class of the data, if training on it gives an inspection model: it is pictures, and
+    /// no window, descriptor, classifier, kernel or scaling is named.
+    pub fn good_class<'a>(&self, data: &'a Data) -> Option<&'a str> {
+        let (first, rest) = data.labels.as_ref()?.split_first()?;
+        let is_plain = self.window.is_none()
+            && self.texture.descriptor == Descriptor::Default
+            && self.classifier == ClassifierKind::default()
+            && self.kernel.is_none()
+            && self.scale.is_none();
+        let is_one_class = data.table().is_none()
+            && !data.is_annotated()
+            && rest.iter().all(|label| label == first);
+        (is_plain && is_one_class).then_some(first)
+    }
+
     /// Whether training on that data gives a pixel model.
     pub(crate) fn learns_pixels(&self, data: &Data) -> bool {
         data.is_annotated() && self.window.is_none()

@@ -31,6 +31,11 @@ impl Inspect {
                 images(format),
                 overview.features
             ),
+            Input::Parts { format, .. } => format!(
+                "input: {}; each place is inspected by {} features\n",
+                images(format),
+                overview.features
+            ),
             Input::Images { texture, format, lighting, window, .. } => format!(
                 "input: {}, about {window} pixels wide, {lighting} lighting\n\
                  descriptor: {}, {} features\n",

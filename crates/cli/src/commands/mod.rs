@@ -23,6 +23,7 @@ fn unlike(model: &Model) -> String {
     let causes = match model.input() {
         Input::Table { .. } => "Another batch, unit or normalisation".into(),
         Input::Images { window, .. } => format!("A size far from {window} pixels, or {change}"),
+        Input::Parts { .. } => format!("Another product, {change}"),
         Input::Pixels { .. } => format!("A class that was not labelled, {change}"),
     };
     format!("unlike the training data. {causes} can cause that; add such samples to it")

@@ -20,6 +20,7 @@ Examples:
   chromarank train photos/ -o stone.model
   chromarank train photos/ -o stone.model --lighting varied
   chromarank train photos/ more/ extra.csv -o stone.model
+  chromarank train good/ -o parts.model --false-rejects 0.02
   chromarank train genes.csv -o genes.model
   chromarank train micrographs/ --labels strokes/ -o alloy.model
   chromarank train scene.tif --labels fields.geojson -o land.model")]
@@ -71,6 +72,9 @@ impl Train {
             "samples"
         };
         note(match model.classes() {
+            [_] if model.inspects() => format!(
+                "wrote {path}: an inspection model of {samples} good parts, which finds faults in others"
+            ),
             [only] => format!(
                 "wrote {path}: {samples} samples of `{only}`; it flags what differs as unknown"
             ),
@@ -83,7 +87,9 @@ impl Train {
                     "warning: class `{class}` has only {pixels} labelled pixel(s); paint more of it, or erase it if it is a slip"
                 ));
             }
-        } else if let Some((class, samples)) = classes.find(|(_, samples)| **samples < FEW) {
+        } else if let Some((class, samples)) =
+            classes.find(|(_, samples)| **samples < FEW && !model.inspects())
+        {
             note(format!(
                 "warning: class `{class}` has {samples} sample(s); with under {FEW} a class, do not trust `confidence` or `unknown`"
             ));

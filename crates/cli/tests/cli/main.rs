@@ -8,6 +8,7 @@ mod labels;
 mod map;
 mod models;
 mod outputs;
+mod parts;
 mod pixels;
 mod scores;
 mod sources;

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ._features import codes, feature_names, features, local_binary_pattern
-from ._model import HeldOut, MapClass, Model, Predictions, evaluate, load, train
+from ._model import Fault, HeldOut, MapClass, Model, Predictions, evaluate, load, train
 from ._native import VERSION
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 __version__ = VERSION
 __all__ = [
     "ConicClassifier",
+    "Fault",
     "HeldOut",
     "MapClass",
     "Model",

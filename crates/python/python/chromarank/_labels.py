@@ -41,6 +41,18 @@ def annotated(data: Any, labels: Any, mask: Any) -> Samples:
     return Samples(images=[_with_labels(*pair) for pair in zip(items, masks, strict=True)])
 
 
+def with_faults(parts: Samples, masks: Any) -> Samples:
+    """Test parts with the masks of their faults."""
+    if _inputs.is_path(masks) and not parts.images:
+        return parts._replace(label_path=os.fspath(masks))
+    if _inputs.is_path(masks) or len(masks) != len(parts.images):
+        raise ValueError("test_faults is a folder for a folder, or has one entry for each image")
+    pairs = zip(parts.images, masks, strict=True)
+    return parts._replace(
+        images=[it if mask is None else _with_labels(it, mask) for it, mask in pairs]
+    )
+
+
 def _names_a_mask(path: Any) -> bool:
     return os.fspath(path).lower().endswith(_ENDINGS)
 

@@ -34,6 +34,8 @@ class Predictions:
     """How unlike it is. Above 1 is unknown."""
     probabilities: NDArray[np.float64]
     """One column for each of the model's classes."""
+    worst: NDArray[np.intp] | None = None
+    """For an inspection model, the x and y of each part's worst place."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -41,7 +43,12 @@ class Predictions:
     def to_dict(self) -> dict[str, Any]:
         """The columns that ``chromarank predict`` writes, ready for ``pandas.DataFrame``."""
         values = self.names, self.labels, self.confidence, self.unknown, self.novelty
-        return dict(zip(("name", "label", "confidence", "unknown", "novelty"), values, strict=True))
+        columns = dict(
+            zip(("name", "label", "confidence", "unknown", "novelty"), values, strict=True)
+        )
+        return (
+            columns if self.worst is None else columns | dict(zip("xy", self.worst.T, strict=True))
+        )
 
 
 class HeldOut(TypedDict):
@@ -74,6 +81,18 @@ class MapClass(NamedTuple):
     value: int
     """Its number among the labels."""
     colour: tuple[int, int, int]
+
+
+class Fault(NamedTuple):
+    """Connected pixels that are unlike the good parts, and the box around them."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    pixels: int
+    score: float
+    """Their greatest novelty."""
 
 
 class Model:
@@ -144,10 +163,30 @@ class Model:
                 batch = [data]
             samples = _inputs.images(batch, mask, given, depth)
         answers = _jobs.run_with(samples, threads, lambda job: self._native.predict(job, samples))
-        sample_names, best, probabilities, novelty, unknown = answers
+        sample_names, best, probabilities, novelty, unknown, places = answers
         confidence = probabilities[np.arange(len(best)), best]
         labels = np.array(self.classes)[best]
-        return Predictions(sample_names, labels, confidence, unknown, novelty, probabilities)
+        worst = np.array(places) if places else None
+        return Predictions(sample_names, labels, confidence, unknown, novelty, probabilities, worst)
+
+    def faults(
+        self,
+        image: Image,
+        *,
+        novelty_limit: float = 1,
+        mask: Image | None = None,
+        range: Range | None = None,
+        threads: int | None = None,
+    ) -> list[Fault]:
+        """The faults that an inspection model finds in one image, the worst first."""
+        samples = self._one(image, mask, range)
+        found = _jobs.run(threads, lambda job: self._native.faults(job, samples, novelty_limit))
+        return [Fault._make((*box, pixels, score)) for box, pixels, score in found]
+
+    def _one(self, image: Image, mask: Image | None, range: Range | None) -> Samples:
+        _inputs.refuse_channels_first(getattr(image, "shape", ()))
+        masks = None if mask is None else [mask]
+        return _inputs.images([image], masks, keywords(range=range), self._native.depth())
 
     @overload
     def map(
@@ -192,15 +231,15 @@ class Model:
         A pixel model gives each pixel the value that its class had in the label masks. No-data
         gets the highest value up to 255 that no class has, or up to 65535 if values are that large.
 
+        An inspection model gives 1 where a part is good, 0 for a fault and 255 for no-data.
+
         Any other model classifies windows, ``stride`` apart (half a window by default). Its
         labels are 0 for unknown or no-data, else 1 + the index in `classes`.
 
         With ``confidence`` or ``novelty``, it returns the labels and then those layers. A place is
-        unknown past ``novelty_limit``, which is 1 for windows and infinite for pixels by default.
+        unknown past ``novelty_limit``, which by default is 1, but infinite for a pixel model.
         """
-        _inputs.refuse_channels_first(getattr(image, "shape", ()))
-        masks = None if mask is None else [mask]
-        samples = _inputs.images([image], masks, keywords(range=range), self._native.depth())
+        samples = self._one(image, mask, range)
         how = stride, novelty_limit, (confidence, novelty)
         labels, layers = _jobs.run(threads, lambda job: self._native.map(job, samples, *how))
         return (labels, *layers) if layers else labels
@@ -223,6 +262,8 @@ def _labelled(
         samples = _inputs.sources(data, mask)
     else:
         samples = _tables.table(data) if _tables.is_table(data) else _inputs.images(data, mask)
+    if labels is None and samples.images and not has_masks:
+        labels = ["good"] * len(samples.images)
     if isinstance(groups, str):
         if samples.frame is not None:
             options["group_column"] = groups
@@ -262,7 +303,7 @@ def train(
     threads: int | None = None,
     **options: Any,
 ) -> Model:
-    """Train a model on all the data. With one class, it learns only what is unknown.
+    """Train a model on all the data. Images of one class, or of none, give an inspection model.
 
     ``data`` is a folder with one sub-folder a class, a manifest or a table file, or a list of
     those; or, with ``labels``, a batch of images or a 2-D table. A data frame's columns mean what
@@ -277,10 +318,10 @@ def train(
     first capture in each path is its group.
 
     ``options`` are ``radii``, ``invariance``, ``points``, ``threshold`` and ``range``, as for
-    `features`; ``split_copies``; ``unlabelled``; and for a table ``label_column``,
-    ``group_column``, ``id_column``, ``feature_columns``, ``ignore_columns``, ``label_sheet``,
-    ``samples_in_columns`` and ``sheet``. They and the other keywords mean what they do for
-    ``chromarank train``.
+    `features`; ``split_copies``; ``unlabelled``; ``false_rejects``; and for a table
+    ``label_column``, ``group_column``, ``id_column``, ``feature_columns``, ``ignore_columns``,
+    ``label_sheet``, ``samples_in_columns`` and ``sheet``. They and the other keywords mean what
+    they do for ``chromarank train``.
     """
     options |= dict(descriptor=descriptor, classifier=classifier, lighting=lighting, window=window)
     options |= dict(kernel=kernel, scale=scale, impute=impute, bands=bands, page=page, seed=seed)
@@ -302,6 +343,7 @@ def evaluate(
     test_labels: Values | Images | None = None,
     test_groups: Values | None = None,
     test_mask: Images | None = None,
+    test_faults: Images | None = None,
     lighting: str = "fixed",
     window: int | None = None,
     kernel: str | None = None,
@@ -325,6 +367,9 @@ def evaluate(
 
     With label masks, whole images are held out and mapped. The result then has ``iou`` by class and
     ``mean_iou``, and ``"images"`` in place of the predictions.
+
+    If ``data`` is good parts alone, every other class of ``test`` is a fault. ``test_faults`` then
+    has their masks: a folder, or one for each test image, which is ``None`` where there is none.
     """
     options |= dict(lighting=lighting, window=window, kernel=kernel, scale=scale, impute=impute)
     options |= dict(bands=bands, page=page, seed=seed)
@@ -343,6 +388,8 @@ def evaluate(
             test_mask = mask
         related = groups if isinstance(groups, str) else test_groups
         fixed = _labelled(test, test_labels, related, test_mask, **options)
+        if test_faults is not None:
+            fixed = _labels.with_faults(fixed, test_faults)
     plan = keywords(
         descriptors=descriptor,
         classifiers=classifier,

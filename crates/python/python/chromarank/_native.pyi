@@ -74,7 +74,12 @@ class Model:
     def overview(self) -> str: ...
     def predict(
         self, job: Job, samples: Samples
-    ) -> tuple[list[str], NDArray[np.uintp], _Floats, _Floats, NDArray[np.bool_]]: ...
+    ) -> tuple[
+        list[str], NDArray[np.uintp], _Floats, _Floats, NDArray[np.bool_], list[list[int]]
+    ]: ...
+    def faults(
+        self, job: Job, samples: Samples, novelty_limit: float
+    ) -> list[tuple[list[int], int, float]]: ...
     def map(
         self,
         job: Job,

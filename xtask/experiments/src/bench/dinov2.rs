@@ -1,38 +1,28 @@
 //! The pretrained network that the recipe is compared with. It needs a Python with PyTorch.
 
-use super::harness::{Bench, mean};
+use super::harness::{Bench, mean, torch};
 use anyhow::Result;
 use chromarank::eval::evaluate;
 use chromarank::io::{Table, TableOptions};
 use chromarank::learn::{Dataset, Labels, Samples, Scaling, Split};
 use chromarank::{ClassifierKind, Options};
-use std::ffi::OsString;
 use std::path::Path;
-
-const VARIABLE: &str = "CHROMARANK_TORCH_PYTHON";
 
 pub(super) struct Dinov2<'a> {
     bench: &'a Bench,
-    python: OsString,
 }
 
 impl<'a> Dinov2<'a> {
     /// `None`, with a notice, if no Python has been named for it.
     pub(super) fn new(bench: &'a Bench) -> Option<Self> {
-        let python = std::env::var_os(VARIABLE);
-        if python.is_none() {
-            eprintln!(
-                "skipping the network: set {VARIABLE} to a Python with torch, transformers and pillow"
-            );
-        }
-        Some(Self { bench, python: python? })
+        torch().map(|_| Self { bench })
     }
 
     /// Writes the images' embeddings, and gives the seconds for one.
     pub(super) fn embed(&self, paths: &[String], output: &Path) -> Result<f64> {
         let list = self.bench.work.join("paths.txt");
         std::fs::write(&list, paths.join("\n"))?;
-        let python = std::process::Command::new(&self.python);
+        let python = torch().expect("it was there a moment ago");
         Ok(self.bench.peer_in(python, "network", &[&list, &output])?["seconds"])
     }
 

@@ -66,6 +66,18 @@ impl Bench {
     }
 }
 
+/// The Python that has PyTorch, or `None` with a notice if none has been named.
+pub(super) fn torch() -> Option<std::process::Command> {
+    const VARIABLE: &str = "CHROMARANK_TORCH_PYTHON";
+    let python = std::env::var_os(VARIABLE);
+    if python.is_none() {
+        eprintln!(
+            "skipping the network: set {VARIABLE} to a Python with torch, transformers, pillow and anomalib"
+        );
+    }
+    python.map(std::process::Command::new)
+}
+
 pub(super) fn mean(values: impl IntoIterator<Item = impl Into<f64>>) -> f64 {
     let values: Vec<f64> = values.into_iter().map(Into::into).collect();
     values.iter().sum::<f64>() / values.len() as f64

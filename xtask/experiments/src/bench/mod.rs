@@ -7,6 +7,7 @@ mod dinov2;
 mod everyday;
 mod field;
 mod harness;
+mod inspection;
 mod learners;
 mod network;
 mod python;
@@ -33,6 +34,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("recipe", recipe::run),
     ("network", network::run),
     ("segmentation", segmentation::run),
+    ("inspection", inspection::run),
     ("tables", learners::accuracy),
     ("learners", learners::speed),
     ("scale", commands::scale),
@@ -44,7 +46,7 @@ pub(crate) struct Args {
     /// The sections to run [default: all]
     #[arg(value_parser = SECTIONS.iter().map(|(name, _)| *name).collect::<Vec<_>>())]
     sections: Vec<String>,
-    /// A folder of `textures/<name>/<class>/`, `tables/<name>.csv`, `field/<name>.csv` and `segmentation/<name>/` [default: $CHROMARANK_DATA, or ../shared/data]
+    /// A folder of `textures/<name>/<class>/`, `tables/<name>.csv`, `field/<name>.csv`, `segmentation/<name>/` and `defects/<name>/` [default: $CHROMARANK_DATA, or ../shared/data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Put the tables into docs/benchmarks.md

@@ -1,12 +1,10 @@
 //! One picture's map against its label mask.
 
+use crate::evaluate::thinned::Thinned;
 use crate::source::{Annotations, UNLABELLED};
-use crate::{Class, Error, MapOptions, Model, Monitor, Picture, Result, Survey, Wanted};
+use crate::{Class, MapOptions, Model, Monitor, Picture, Result, Survey, Wanted};
 use chromarank_colour::Image;
 use chromarank_eval::Overlap;
-
-/// The longest side of a preview.
-const SIDE: usize = 512;
 
 /// What a preview shows where a pixel has no class.
 const BLANK: [u8; 3] = [128; 3];
@@ -46,12 +44,10 @@ impl Truth {
         let range = Survey::of_one(open)?.format(None).range;
         let index = |name: &String| self.classes().iter().position(|class| class.name == *name);
         let indices: Vec<_> = model.classes().iter().map(index).collect();
-        let step = bounds.width.max(bounds.height).div_ceil(SIDE);
         let colour =
             |class: u8| self.classes().get(usize::from(class)).map_or(BLANK, |it| it.colour);
 
-        let (mut overlap, mut views) =
-            (Overlap::new(self.classes().len()), [const { Vec::new() }; 3]);
+        let (mut overlap, mut views) = (Overlap::new(self.classes().len()), Thinned::new(bounds));
         let compared = map.walk(Wanted::default(), monitor, |rows| {
             let own = |&class: &u16| indices.get(usize::from(class)).copied().flatten();
             let found =
@@ -59,19 +55,13 @@ impl Truth {
             let (truth, found) = (self.0.read(open, rows.rect)?, found.collect::<Vec<_>>());
             overlap.add(&truth, &found);
             let rgb = open.read(rows.rect)?.to_rgb8(range);
-            for (row, _) in rows.rect.rows().enumerate().filter(|(_, y)| y % step == 0) {
-                for at in (row * bounds.width..).take(bounds.width).step_by(step) {
-                    views[0].extend_from_slice(&rgb[3 * at..][..3]);
-                    views[1].extend(colour(truth[at]));
-                    views[2].extend(colour(found[at]));
-                }
-            }
+            views.push(rows.rect, |at| {
+                [rgb.as_chunks().0[at], colour(truth[at]), colour(found[at])]
+            });
             Ok(())
         });
         compared.map_err(|error| error.about(picture.name()))?;
-        let [width, height] = [bounds.width, bounds.height].map(|side| side.div_ceil(step));
-        let [image, truth, result] =
-            views.map(|rgb| Image::new(width, height, 3, rgb).map_err(Error::invalid));
-        Ok((overlap, Preview { image: image?, truth: truth?, result: result? }))
+        let [image, truth, result] = views.finish();
+        Ok((overlap, Preview { image, truth, result }))
     }
 }

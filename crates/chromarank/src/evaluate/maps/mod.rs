@@ -7,8 +7,8 @@ pub use compare::Preview;
 pub use report::{MapAssessment, MapReport, Mapped};
 
 use super::{Plan, blame_groups};
+use crate::dense::Annotated;
 use crate::monitor::Quiet;
-use crate::segment::Annotated;
 use crate::spec::Spec;
 use crate::{Account, Data, Error, Misuse, Model, Monitor, Options, Result};
 use chromarank_eval::{Overlap, Protocol};
@@ -45,7 +45,7 @@ pub fn evaluate_maps(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<
         [] => annotated.annotations.clone(),
         test => annotated.annotations.for_test(test, monitor)?,
     };
-    let units = units(data, &annotated.originals)?;
+    let units = annotated.pictures.units(true)?;
     let is_fixed = matches!(plan.protocol, Protocol::Fixed { .. });
     let test_meanings = if is_fixed { truth.meanings() } else { Vec::new() };
     // A picture without labels would make a fold that tests nothing.
@@ -78,8 +78,7 @@ pub fn evaluate_maps(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<
         }
         monitor.step();
     }
-    let trained: HashSet<_> = units.units()[..first_test].iter().collect();
-    let leaks = units.units()[first_test..].iter().filter(|unit| trained.contains(unit)).count();
+    let leaks = super::leaks(&units, first_test);
     let images =
         overlaps.iter().map(|(&at, it)| Mapped::new(data.name(at), it, previews.remove(&at)));
     let mut images: Vec<_> = images.collect();
@@ -99,19 +98,12 @@ pub fn evaluate_maps(data: &Data, plan: &Plan, monitor: &dyn Monitor) -> Result<
     })
 }
 
-/// A row for each picture, with those that belong together in one unit.
-fn units(data: &Data, originals: &[usize]) -> Result<Dataset<'static>> {
-    let mut dataset = rows(data.count())?;
-    if let Some(groups) = &data.groups {
-        dataset = dataset.with_groups(&Labels::new(groups))?;
-    }
-    Ok(if originals.is_empty() { dataset } else { dataset.with_groups(&Labels::new(originals))? })
-}
-
 /// The test pictures of each split, which are among the `usable` ones.
 fn splits(plan: &Plan, units: &Dataset, usable: &[usize]) -> Result<(Protocol, Vec<Vec<usize>>)> {
     let groups = Vec::from_iter(usable.iter().map(|&at| units.units()[at]));
-    let units = rows(usable.len())?.with_groups(&Labels::new(&groups))?;
+    let rows = (0..usable.len()).map(|row| [row as f64]);
+    let units =
+        Dataset::from_rows(rows, vec![0; usable.len()])?.with_groups(&Labels::new(&groups))?;
     let protocol = match plan.protocol {
         Protocol::Kfold { folds, repeats } => {
             let most = HashSet::<_>::from_iter(units.units()).len();
@@ -122,10 +114,6 @@ fn splits(plan: &Plan, units: &Dataset, usable: &[usize]) -> Result<(Protocol, V
     let splits = protocol.splits(&units, plan.options.seed)?;
     let tests = splits.iter().map(|split| split.test().iter().map(|&row| usable[row]).collect());
     Ok((protocol, tests.collect()))
-}
-
-fn rows(count: usize) -> Result<Dataset<'static>> {
-    Ok(Dataset::from_rows((0..count).map(|row| [row as f64]), vec![0; count])?)
 }
 
 /// Names a fold by the first pictures that it holds out.

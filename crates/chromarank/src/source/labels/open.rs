@@ -1,8 +1,9 @@
 //! A picture's label mask, from where it lies to runs of labels.
 
+use crate::source::OpenPicture;
 use crate::{Error, Picture, Result};
 use chromarank_colour::{Image, Rect};
-use chromarank_io::{Grid, LabelMask, Mask, Problem};
+use chromarank_io::{Grid, Label, LabelMask, Mask, Problem};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -65,5 +66,25 @@ impl<'a> OpenLabels<'a> {
         let mask = self.picture.mask.as_ref().map(|path| Mask::open_on(path, &self.grid));
         let opened = Files { labels: labels.transpose()?, mask: mask.transpose()? };
         Ok(files.insert(opened.into()).clone())
+    }
+}
+
+impl OpenPicture<'_> {
+    /// Which pixels of `rect` its label mask marks with anything but 0, if it has such a mask.
+    pub(crate) fn marked(&self, rect: Rect) -> Result<Option<Vec<bool>>> {
+        let flags = |(label, length)| {
+            let is_marked = match label {
+                Label::Blank | Label::Ignored | Label::Number(0) | Label::Colour([0, 0, 0, _]) => {
+                    false
+                }
+                Label::Entry { is_background, .. } => !is_background,
+                _ => true,
+            };
+            std::iter::repeat_n(is_marked, length)
+        };
+        let read = |_| {
+            Ok(self.labels.with(|labels| labels.runs(rect))?.into_iter().flat_map(flags).collect())
+        };
+        self.labels.picture.labels.as_ref().map(read).transpose()
     }
 }

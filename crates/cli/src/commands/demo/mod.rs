@@ -1,3 +1,4 @@
+mod inspection;
 mod segmentation;
 
 use crate::outputs::OutputArgs;
@@ -19,7 +20,7 @@ const PER_CLASS: u64 = 20;
 const MAPPED: [Material; 4] = [Material::Granite, Material::Wood, Material::Leaf, Material::Linen];
 const MARK: &str = "demo";
 
-/// Try everything on synthetic textures: evaluate, train, predict, segment and write reports
+/// Try everything on synthetic textures: evaluate, train, predict, segment, inspect and write reports
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  chromarank demo -o demo")]
 pub(crate) struct Demo {
@@ -92,11 +93,13 @@ impl Demo {
             .map(|(name, image)| save(&folder.join("new").join(format!("{name}.png")), image));
         print(answers(&Model::load(&model_file)?, &Data::from(new.collect::<Result<Vec<_>>>()?))?)?;
         self.segment(&options)?;
+        self.inspect(&options)?;
         let path = |name: &str| folder.join(name).display().to_string();
         print(format!(
-            "\nOpen {} and {} in a browser, or go on with\n  chromarank inspect {model}\n  chromarank predict {model} {}\n  chromarank map {} {} -o {}\n",
+            "\nOpen {}, {} and {} in a browser, or go on with\n  chromarank inspect {model}\n  chromarank predict {model} {}\n  chromarank map {} {} -o {}\n",
             page.display(),
             path("maps.html"),
+            path("parts.html"),
             path("new"),
             path("pixels.model"),
             path("scene.png"),

@@ -36,22 +36,19 @@ impl AreaReport {
         Self { lines, table, legend, totals: BTreeMap::new(), unknown: 0 }
     }
 
-    pub(super) fn add(&mut self, scene: &Scene, areas: &Areas) -> Result<()> {
+    /// Gives the lines that it added to the table.
+    pub(super) fn add(&mut self, scene: &Scene, areas: &Areas) -> Result<CsvRows> {
         let (mut lines, all) = (std::mem::take(&mut self.lines), areas.iter().map(|it| it.pixels));
         let all = all.sum::<u64>().max(1) as f64;
         for Area { class, pixels, physical } in areas.iter() {
             lines.integers([class.value.into()]).text(&class.name).text(hex(class.colour));
             lines.integers([*pixels]).floats([*pixels as f64 / all]);
-            match physical.zip(areas.unit) {
-                Some((area, unit)) => lines.floats([area]).text(unit),
-                None => lines.text("").text(""),
-            };
-            lines.text(scene.picture.name()).end_row();
+            self::physical(&mut lines, *physical, areas).text(scene.picture.name()).end_row();
             self.totals.entry(class.value).or_insert_with(|| (class.clone(), 0)).1 += pixels;
         }
         self.unknown += areas.unknown.as_ref().map_or(0, |area| area.pixels);
         self.table.iter_mut().try_for_each(|table| table.append(&lines))?;
-        crate::terminal::print(lines)
+        Ok(lines)
     }
 
     fn pixels(&self) -> u64 {
@@ -77,6 +74,18 @@ impl AreaReport {
             output.finish()?;
         }
         self.table.map_or(Ok(()), Output::finish)
+    }
+}
+
+/// The cells of an area and its unit, which are empty if the image does not give them.
+pub(super) fn physical<'a>(
+    lines: &'a mut CsvRows,
+    area: Option<f64>,
+    areas: &Areas,
+) -> &'a mut CsvRows {
+    match area.zip(areas.unit) {
+        Some((area, unit)) => lines.floats([area]).text(unit),
+        None => lines.text("").text(""),
     }
 }
 

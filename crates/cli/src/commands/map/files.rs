@@ -33,7 +33,9 @@ impl Files {
         files.layers.iter().try_for_each(|(layer, path)| files.check_name(*layer, path))?;
         let layers = scenes.iter().flat_map(|scene| files.paths(scene).map(|(_, path)| path));
         let mut taken = HashSet::new();
-        for path in layers.chain(files.legend_path()).chain(map.areas.clone()) {
+        for path in
+            layers.chain(files.legend_path()).chain(map.areas.clone()).chain(map.faults.clone())
+        {
             if !taken.insert(resolved(&path)) {
                 let place = if files.are_folders { "folder" } else { "file" };
                 let reason = format!("each layer needs a {place} of its own");

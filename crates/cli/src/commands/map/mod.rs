@@ -1,15 +1,17 @@
 mod areas;
+mod faults;
 mod files;
 
 use crate::Bars;
-use crate::args::ImageArgs;
+use crate::args::{ImageArgs, usage};
 use crate::batch::Batch;
 use crate::outputs::{OutputArgs, refuse_extensions};
-use crate::terminal::note;
+use crate::terminal::{note, print};
 use anyhow::Result;
 use areas::AreaReport;
 use chromarank::io::{Raster, ReadOptions, is_tiff};
 use chromarank::{Areas, Layer, MapOptions, Monitor, OutputKind, Scene};
+use faults::FaultList;
 use files::Files;
 use rayon::prelude::*;
 use std::path::PathBuf;
@@ -20,7 +22,7 @@ const LARGE: usize = 1 << 23;
 /// Images whose areas are held at a time.
 const BATCH: usize = 256;
 
-/// Classify every place in images of any size, and print each class's area
+/// Classify every place in images of any size, and print each class's area or a part's faults
 #[derive(clap::Args)]
 #[command(after_help = "\
 For a folder, a manifest or several images, each layer's option names a folder.
@@ -30,7 +32,8 @@ Examples:
   chromarank map land.model scene.tif -o overlay.png
   chromarank map land.model scene.tif --labels classes.tif --outlines classes.geojson
   chromarank map land.model scene.tif --labels classes.tif --stride 16 --novelty-limit inf
-  chromarank map alloy.model micrographs/ -o overlays/ --areas areas.csv")]
+  chromarank map alloy.model micrographs/ -o overlays/ --areas areas.csv
+  chromarank map parts.model new/ -o overlays/ --faults faults.csv")]
 pub(crate) struct Map {
     /// A file that `train` wrote
     model: PathBuf,
@@ -55,11 +58,14 @@ pub(crate) struct Map {
     /// Write the areas to this CSV file too
     #[arg(long, value_name = "FILE")]
     areas: Option<PathBuf>,
+    /// Write the faults that an inspection model finds to this CSV file too
+    #[arg(long, value_name = "FILE")]
+    faults: Option<PathBuf>,
     /// Pixels between windows [default: half a window]
     #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..))]
     stride: Option<u32>,
-    /// Places of greater novelty are unknown; `inf` gives each its best class [default: 1 for
-    /// windows, inf for pixels]
+    /// Places of greater novelty are unknown; `inf` gives each its best class [default: 1, but
+    /// inf for a pixel model]
     #[arg(long, value_name = "X")]
     novelty_limit: Option<f64>,
     #[command(flatten)]
@@ -70,13 +76,20 @@ pub(crate) struct Map {
 
 impl Map {
     pub(crate) fn run(self) -> Result<()> {
-        refuse_extensions(self.areas.as_deref(), &["npy", "xlsx", "tsv"], "CSV")?;
+        for table in [&self.areas, &self.faults] {
+            refuse_extensions(table.as_deref(), &["npy", "xlsx", "tsv"], "CSV")?;
+        }
         let (model, reader) = (super::load(&self.model)?, self.images.reader());
         let options = MapOptions {
             stride: self.stride.map(|stride| stride as usize),
             novelty_limit: self.novelty_limit.unwrap_or(model.map_options().novelty_limit),
         };
         model.check_map(options)?;
+        if self.faults.is_some() && !model.inspects() {
+            return Err(usage(
+                "--faults needs an inspection model, which is trained on good parts alone",
+            ));
+        }
         let scenes = reader.scenes(&self.input, &model)?;
         if scenes.iter().any(|scene| scene.mask_is_labels) {
             note(
@@ -87,6 +100,13 @@ impl Map {
         let files = Files::plan(&self, &scenes)?;
         let table = self.areas.as_ref().map(|path| files.create(OutputKind::Areas, path));
         let mut report = AreaReport::new(table.transpose()?, files.legend()?);
+        let table =
+            self.faults.as_ref().map(|path| files.create(OutputKind::Faults, path)).transpose()?;
+        let mut faults = model.inspects().then(|| FaultList::new(table));
+        let mut add = |scene: &Scene, areas: &Areas| {
+            let lines = report.add(scene, areas)?;
+            faults.as_mut().map_or_else(|| print(lines), |faults| faults.add(scene, areas))
+        };
 
         let (bars, mut batch) = (Bars::default(), Batch::default());
         let map = |scene: &Scene, monitor: &dyn Monitor| {
@@ -94,7 +114,7 @@ impl Map {
             model.map(&scene.picture, options, monitor)?.measure(layers, monitor)
         };
         if let [scene] = &scenes[..] {
-            report.add(scene, &map(scene, &bars)?)?;
+            add(scene, &map(scene, &bars)?)?;
             batch.done += 1;
         } else {
             bars.begin("mapping", scenes.len());
@@ -106,7 +126,7 @@ impl Map {
                 });
                 for (scene, outcome) in scenes.iter().zip(outcomes) {
                     let Some(areas) = batch.keep(outcome, &bars) else { continue };
-                    bars.suspend(|| report.add(scene, &areas))?;
+                    bars.suspend(|| add(scene, &areas))?;
                 }
             }
         }
@@ -119,7 +139,7 @@ impl Map {
             });
             note(format!("note: most of {what} {causes}, or raise --novelty-limit{masked}"));
         }
-        batch.end(|| report.finish())
+        batch.end(|| report.finish().and(faults.map_or(Ok(()), FaultList::finish)))
     }
 
     fn layers(&self) -> Vec<(Layer, PathBuf)> {

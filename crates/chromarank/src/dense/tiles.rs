@@ -15,7 +15,7 @@ const SIDE: usize = 1024;
 /// The most tiles of a picture in memory, however many threads there are.
 const AT_ONCE: usize = 6;
 
-pub(super) struct Tiles {
+pub(crate) struct Tiles {
     format: Format,
     conversion: Conversion,
     /// The first fill value that was met.
@@ -23,11 +23,11 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub(super) fn new(picture: &OpenPicture, format: Format) -> Result<Self> {
+    pub(crate) fn new(picture: &OpenPicture, format: Format) -> Result<Self> {
         Ok(Self { format, conversion: format.conversion(picture)?, fill: OnceLock::new() })
     }
 
-    pub(super) fn read(&self, picture: &OpenPicture, rect: Rect) -> Result<Tile> {
+    pub(crate) fn read(&self, picture: &OpenPicture, rect: Rect) -> Result<Tile> {
         Tile::read(rect, picture.bounds(), self.format.range, |rect| self.pixels(picture, rect))
     }
 
@@ -43,7 +43,7 @@ impl Tiles {
 }
 
 /// Cuts `rect` into tiles of about one size, and does `work` on each in parallel.
-pub(super) fn map_tiles<T: Send>(
+pub(crate) fn map_tiles<T: Send>(
     rect: Rect,
     monitor: &dyn Monitor,
     work: impl Fn(Rect) -> Result<T> + Sync,
