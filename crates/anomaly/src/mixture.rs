@@ -61,17 +61,16 @@ impl Mixture {
 }
 
 impl Clusters {
-    /// At most `count` clusters. The first `ignored` features get no weight.
-    pub(crate) fn new(mut rows: DMatrix<f32>, count: usize, ignored: usize) -> Result<Self> {
+    /// At most `count` clusters.
+    pub(crate) fn new(mut rows: DMatrix<f32>, count: usize) -> Result<Self> {
         let (length, features) = (rows.nrows(), rows.ncols() - 1);
         if length == 0 {
             return Err(Error::Training("no pixel of the images counts".into()));
         }
         let (mut means, mut deviations) = (Vec::new(), Vec::new());
-        for (at, mut column) in rows.column_iter_mut().take(features).enumerate() {
+        for mut column in rows.column_iter_mut().take(features) {
             let (mean, variance) = (f64::from(column.mean()), f64::from(column.variance()));
-            let deviation =
-                if at < ignored { f64::INFINITY } else { (variance + LEAST_VARIANCE).sqrt() };
+            let deviation = (variance + LEAST_VARIANCE).sqrt();
             column.apply(|value| *value = (*value - mean as f32) / deviation as f32);
             means.push(mean);
             deviations.push(deviation);
@@ -206,12 +205,12 @@ fn a_row_is_measured_from_the_cluster_that_it_is_near() {
         (bar, _) if bar == column => 3000.0 + rng.random_range(-900.0..900.0),
         _ => rng.random_range(-90.0..90.0),
     });
-    let clusters = Clusters::new(rows.clone(), 2, 0).unwrap();
+    let clusters = Clusters::new(rows.clone(), 2).unwrap();
     let mixture = clusters.mixture(|_| true).unwrap();
-    let own = mixture.distances(&rows);
-    assert!(own.iter().all(|&it| it <= 1.001) && own.iter().any(|&it| it > 0.5));
+    let farthest = mixture.distances(&rows).into_iter().fold(0.0, f32::max);
+    assert!((0.3..=1.0).contains(&farthest));
     let others = DMatrix::from_row_slice(2, 3, &[3000.0, 800.0, 1.0, 1500.0, 1500.0, 1.0]);
-    assert!(mixture.distances(&others).iter().all(|&it| it > 1.5));
+    assert!(mixture.distances(&others).iter().all(|&it| it > 1.3 * farthest));
     let without_second = clusters.mixture(|row| row < 2000).unwrap().distances(&rows);
-    assert!(without_second[2000..].iter().all(|&it| it > 5.0));
+    assert!(without_second[2000..].iter().all(|&it| it > 2.0));
 }

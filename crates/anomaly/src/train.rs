@@ -6,7 +6,7 @@ use crate::mixture::{Clusters, Mixture};
 use crate::view::{VIEWS, View};
 use chromarank_colour::Rect;
 use chromarank_learn::Error;
-use chromarank_texture::pyramid::{CueKind, CueStack, Tile};
+use chromarank_texture::pyramid::Tile;
 use nalgebra::DMatrix;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -16,9 +16,9 @@ use std::collections::BTreeSet;
 /// About how many cells each view learns from.
 const CELLS: f64 = 20_000.0;
 const FOLDS: usize = 5;
-/// A part whose score is this many times the median is a stray, such as a photograph of something
-/// else. It would raise the threshold until nothing was rejected.
-const STRAY: f32 = 2.5;
+/// A part whose score is this many times that of the next lower one is a stray, such as a photograph
+/// of something else. It would raise the threshold until nothing was rejected.
+const STRAY: f32 = 2.0;
 /// With more strays than this share, or than one, they are a variety of the good parts.
 const MOST_STRAYS: f64 = 0.1;
 /// The least gap between an ordinary place and the worst, and the least threshold. They matter only
@@ -59,12 +59,8 @@ impl Parts for [Tile] {
 pub struct Training<'a> {
     /// A number for each part. Those that share one are related, and are left out together.
     pub units: &'a [usize],
-    /// The bands of every picture.
-    pub bands: usize,
     /// The share of new good parts that may be rejected, between 0 and 1.
     pub false_rejects: f64,
-    /// Whether to disregard the brightness and colour themselves, and heed only their variation.
-    pub has_varied_light: bool,
     /// The seed of every random choice.
     pub seed: u64,
 }
@@ -92,13 +88,8 @@ impl Detector {
         let cells = parts
             .map(|part, tile| VIEWS.map(|view| draw(view, part, tile, area, training.seed)))?;
         let (mut detector, mut scores) = fit(parts, &cells, &[], training)?;
-        let limit = STRAY * median(scores.iter().copied());
-        let mut strays = Vec::from_iter((0..scores.len()).filter(|&part| scores[part] > limit));
-        if scores.len() < FOLDS
-            || strays.len() as f64 > (MOST_STRAYS * scores.len() as f64).max(1.0)
-        {
-            strays.clear();
-        } else if !strays.is_empty() {
+        let strays = strays(&scores);
+        if !strays.is_empty() {
             (detector, scores) = fit(parts, &cells, &strays, training)?;
         }
         scores.retain(|score| !score.is_nan());
@@ -113,6 +104,16 @@ impl Detector {
             Calibration { false_rejects: is_left_out.then_some(above as f64 / gaps), strays },
         ))
     }
+}
+
+fn strays(scores: &[f32]) -> Vec<usize> {
+    let mut parts = Vec::from_iter((0..scores.len()).filter(|&part| !scores[part].is_nan()));
+    parts.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+    let most =
+        if parts.len() < FOLDS { 0 } else { (MOST_STRAYS * parts.len() as f64).max(1.0) as usize };
+    let is_gap = |&count: &usize| scores[parts[count - 1]] > STRAY * scores[parts[count]].max(1.0);
+    parts.truncate((1..=most).rfind(is_gap).unwrap_or(0));
+    parts
 }
 
 /// The features of some of a tile's own cells.
@@ -151,10 +152,6 @@ fn fit<P: Parts + ?Sized>(
         training.units.iter().map(|unit| units.range(..unit).count() % folds.max(1)),
     );
 
-    let channels = CueStack::layout(training.bands)
-        .iter()
-        .filter(|cue| matches!(cue, (0, CueKind::Value(_))))
-        .count();
     // The folds share their clusters, so that their scores are on the scale of the final model's.
     let of_view = |(at, view): (usize, &View)| {
         let tiles = (0..cells.len())
@@ -169,8 +166,7 @@ fn fit<P: Parts + ?Sized>(
             rows.rows_mut(first, more.nrows()).copy_from(more);
             first + more.nrows()
         });
-        let ignored = if training.has_varied_light { channels } else { 0 };
-        let clusters = Clusters::new(rows, view.components(), ignored)?;
+        let clusters = Clusters::new(rows, view.components())?;
         let without = |fold| clusters.mixture(|row| folds == 1 || fold_of_row[row] != fold);
         (0..=folds).map(without).collect::<Result<Vec<_>, _>>()
     };

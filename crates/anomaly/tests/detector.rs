@@ -1,7 +1,7 @@
 //! What a detector promises.
 
 use chromarank_anomaly::{Calibration, Detector, Training};
-use chromarank_colour::{Depth, Image, Range, Rect};
+use chromarank_colour::{Image, Range, Rect};
 use chromarank_texture::pyramid::Tile;
 use chromarank_texture::synthetic::Material::{self, Linen};
 use std::sync::LazyLock;
@@ -18,8 +18,7 @@ fn good(seeds: std::ops::Range<u64>) -> Vec<Tile> {
 
 fn train(parts: &[Tile], change: impl Fn(&mut Training)) -> (Detector, Calibration) {
     let units = Vec::from_iter(0..parts.len());
-    let mut training =
-        Training { units: &units, bands: 3, false_rejects: 0.05, has_varied_light: false, seed: 0 };
+    let mut training = Training { units: &units, false_rejects: 0.05, seed: 0 };
     change(&mut training);
     Detector::train(parts, training).unwrap()
 }
@@ -64,13 +63,6 @@ fn a_stray_among_the_good_parts_is_set_aside() {
     parts.insert(3, tile(&Material::Moss.picture(SIDE, SIDE, 0)));
     let (model, calibration) = train(&parts, |_| {});
     assert!(calibration.strays == [3] && score(&model, &parts[3]) > 1.0);
-}
-
-#[test]
-fn varied_light_disregards_exposure() {
-    let darker = tile(&Linen.picture(SIDE, SIDE, 100).mapped(Depth::U8, |_, value| 0.65 * value));
-    let (model, _) = train(&good(0..39), |training| training.has_varied_light = true);
-    assert!(score(&model, &darker) < 0.8 * score(&MODEL, &darker));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 /// Each band becomes `gain * value^gamma`, on a scale from 0 to 1.
-pub(super) struct Light {
+#[derive(Clone)]
+pub(crate) struct Light {
     gamma: f64,
     gains: Vec<f64>,
 }
@@ -19,7 +20,7 @@ impl Light {
     }
 
     /// Other lamps, which together cover the gammas and the exposures evenly.
-    pub(super) fn spread(copies: usize, bands: usize, rng: &mut ChaCha8Rng) -> Vec<Self> {
+    pub(crate) fn spread(copies: usize, bands: usize, rng: &mut ChaCha8Rng) -> Vec<Self> {
         let shift = rng.random_range(0..copies);
         let light = |copy: usize| {
             let [gamma, exposure] = [copy, (copy + shift) % copies]
@@ -32,7 +33,7 @@ impl Light {
     }
 
     /// `range` is the image's black and white.
-    pub(super) fn apply(&self, image: &Image, range: Range) -> Image<'static> {
+    pub(crate) fn apply(&self, image: &Image, range: Range) -> Image<'static> {
         let (low, span) = (range.low(), range.high() - range.low());
         image.mapped(image.depth(), |band, value| {
             let share = ((value - low) / span).max(0.0);

@@ -11,11 +11,12 @@ mod photograph;
 mod tests;
 mod warp;
 
+pub(crate) use light::Light;
+
 use crate::describe::{Converted, Describer};
 use crate::{Lighting, Options, Result};
 use chromarank_colour::{Image, Rect};
 use chromarank_texture::{Descriptor, TextureError};
-use light::Light;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

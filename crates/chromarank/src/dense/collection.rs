@@ -1,6 +1,7 @@
 //! The training pictures of a dense model, after one look at each.
 
 use super::tiles::{Tiles, map_tiles};
+use crate::augment::Light;
 use crate::sample::{Look, fingerprint};
 use crate::source::{Expected, OpenPicture, in_batches};
 use crate::{Account, Data, Error, Format, Monitor, Options, Result, Survey};
@@ -27,6 +28,8 @@ pub(super) struct Subset<'a> {
     all: &'a Collection<'a>,
     pub(super) members: Vec<usize>,
     pub(super) format: Format,
+    /// One for each member, or none to leave them as they are.
+    pub(super) lights: Vec<Light>,
     monitor: &'a dyn Monitor,
 }
 
@@ -72,7 +75,13 @@ impl<'a> Collection<'a> {
         monitor: &'s dyn Monitor,
     ) -> Subset<'s> {
         let format = self.survey.format_of(members.iter().copied(), self.options.texture.range);
-        Subset { all: self, members, format: Format { ignores_specks: false, ..format }, monitor }
+        Subset {
+            all: self,
+            members,
+            format: Format { ignores_specks: false, ..format },
+            lights: Vec::new(),
+            monitor,
+        }
     }
 
     pub(super) fn picked_bands(&self) -> Vec<usize> {
@@ -100,12 +109,13 @@ impl Subset<'_> {
         &self,
         work: impl Fn(usize, &OpenPicture, Rect, &dyn Fn() -> Result<Tile>) -> Result<T> + Sync,
     ) -> Result<Vec<Vec<T>>> {
-        let Self { all, members, format, monitor } = self;
+        let Self { all, members, format, lights, monitor } = self;
         let pictures: Vec<_> =
             members.iter().map(|&at| all.data.pictures()[at].borrowed()).collect();
         monitor.begin("learning", pictures.len());
         let of_picture = |at: usize, open: &OpenPicture| {
-            let (picture, tiles) = (members[at], Tiles::new(open, *format)?);
+            let (picture, mut tiles) = (members[at], Tiles::new(open, *format)?);
+            tiles.light = lights.get(at).cloned();
             let results = map_tiles(open.bounds(), *monitor, |rect| {
                 work(picture, open, rect, &|| tiles.read(open, rect))
             });

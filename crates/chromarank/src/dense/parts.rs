@@ -1,9 +1,12 @@
 //! Training an inspection model on pictures of good parts.
 
 use super::collection::{Collection, Subset};
+use crate::augment::Light;
 use crate::{Data, Error, Lighting, Model, Monitor, Options, Result};
 use chromarank_anomaly::{Calibration, Detector, Parts, Training};
 use chromarank_texture::pyramid::Tile;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use std::collections::HashSet;
 
 const FALSE_REJECTS: f64 = 0.05;
@@ -35,16 +38,13 @@ pub(crate) fn train_on_parts(
     if HashSet::<_>::from_iter(units.units()).len() < FEWEST_UNITS {
         units = pictures.units(false)?;
     }
-    let all = pictures.subset((0..data.count()).collect(), monitor);
+    let mut all = pictures.subset((0..data.count()).collect(), monitor);
     let (format, asked) = (all.format, options.false_rejects.unwrap_or(FALSE_REJECTS));
-    let (units, has_varied_light) = (units.units(), options.lighting == Lighting::Varied);
-    let training = Training {
-        units,
-        bands: format.bands,
-        false_rejects: asked,
-        has_varied_light,
-        seed: options.seed,
-    };
+    if options.lighting == Lighting::Varied {
+        let mut rng = ChaCha8Rng::seed_from_u64(options.seed);
+        all.lights = Light::spread(data.count(), format.bands, &mut rng);
+    }
+    let training = Training { units: units.units(), false_rejects: asked, seed: options.seed };
     let (detector, Calibration { false_rejects, strays }) = Detector::train(&all, training)?;
 
     let (picked_bands, parts) = (pictures.picked_bands(), data.count() - strays.len());

@@ -1,5 +1,6 @@
 //! A picture as tiles of cues, in bounded memory.
 
+use crate::augment::Light;
 use crate::input::Conversion;
 use crate::source::{OpenPicture, picked};
 use crate::{Format, Monitor, Result};
@@ -18,13 +19,20 @@ const AT_ONCE: usize = 6;
 pub(crate) struct Tiles {
     format: Format,
     conversion: Conversion,
+    /// What changes the pixels, if they are to be seen in another light.
+    pub(super) light: Option<Light>,
     /// The first fill value that was met.
     pub(super) fill: OnceLock<f64>,
 }
 
 impl Tiles {
     pub(crate) fn new(picture: &OpenPicture, format: Format) -> Result<Self> {
-        Ok(Self { format, conversion: format.conversion(picture)?, fill: OnceLock::new() })
+        Ok(Self {
+            format,
+            conversion: format.conversion(picture)?,
+            light: None,
+            fill: OnceLock::new(),
+        })
     }
 
     pub(crate) fn read(&self, picture: &OpenPicture, rect: Rect) -> Result<Tile> {
@@ -35,10 +43,11 @@ impl Tiles {
         let (image, fill) = picture.read(rect)?.without_fill(self.conversion.own_range());
         fill.map(|fill| self.fill.set(fill));
         let image = self.conversion.apply(image);
-        match (image.bands(), self.format.bands) {
-            (1, 3) => Ok(picked(&image, &[1; 3])?.crop(image.bounds())),
-            _ => Ok(image),
-        }
+        let image = match (image.bands(), self.format.bands) {
+            (1, 3) => picked(&image, &[1; 3])?.crop(image.bounds()),
+            _ => image,
+        };
+        Ok(self.light.iter().fold(image, |image, light| light.apply(&image, self.format.range)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Inspection, from good parts to verdicts, heat maps and their evaluation.
 
 use crate::{Desk, cells};
-use chromarank::colour::{Image, Range, Samples};
+use chromarank::colour::{Depth, Image, Range, Samples};
 use chromarank::io::read_image;
 use chromarank::texture::synthetic::Material;
 
@@ -106,4 +106,17 @@ fn few_parts_and_options_that_do_not_fit_are_named() {
     desk.ok("train cloth/train -o m.model --descriptor quick");
     assert_eq!(desk.json("inspect m.model")["classifier"], "conic");
     desk.fails("map m.model cloth/test --faults f.csv", 2, &["inspection model"]);
+}
+
+#[test]
+fn varied_light_accepts_a_darker_part() {
+    let desk = desk();
+    desk.image(
+        "dark.png",
+        &Material::Linen.picture(SIDE, SIDE, 100).mapped(Depth::U8, |_, value| 0.65 * value),
+    );
+    for (lighting, is_rejected) in [("fixed", "true"), ("varied", "false")] {
+        desk.ok(&format!("train cloth/train -o m.model --lighting {lighting}"));
+        assert_eq!(cells(&desk.ok("predict m.model dark.png"))[1][3], is_rejected);
+    }
 }

@@ -199,7 +199,7 @@ fn the_account_shows_test_masks_and_doubts_a_canvas() {
 #[test]
 fn folders_of_images_and_masks_are_no_classes() {
     let desk = desk();
-    desk.fails("train images -o m.model", 1, &["no class", "sub-folders", "--labels"]);
+    desk.fails("evaluate images", 2, &["one class", "sub-folder", "--labels"]);
     std::fs::remove_dir_all(desk.path("masks")).unwrap();
     desk.fails("train . -o m.model", 1, &["`strokes`", "--labels"]);
 }
