@@ -1,4 +1,4 @@
-"""anomalib's PatchCore on ResNet-18, with its usual size, layers and coreset."""
+"""anomalib's PatchCore on ResNet-18, with its usual size and layers."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ from PIL import Image
 from sklearn.metrics import roc_auc_score
 from timing import best
 
-SIDE, CORESET = 256, 0.1
+SIDE, CORESET = 256, 0.04
 MEAN, DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 
 
@@ -48,7 +48,7 @@ def main() -> None:
         "pixels": roc_auc_score(np.concatenate(truth), np.concatenate(heat)),
         "seconds": best(lambda: [model(tensor(path)) for path in paths[:8]]) / 8,
     }
-    print(json.dumps(figures))
+    print(json.dumps({name: float(figure) for name, figure in figures.items()}))
 
 
 if __name__ == "__main__":

@@ -52,7 +52,12 @@ impl Grid {
         let within = |at: usize, by, length: usize| at.saturating_add_signed(by).min(length - 1);
         for y in bounds.rows() {
             let row = self.row(within(y, down, bounds.height));
-            values.extend(bounds.columns().map(|x| row[within(x, across, self.width)]));
+            let kept =
+                &row[within(0, across, self.width)..=within(self.width - 1, across, self.width)];
+            let (start, lost) = (values.len(), self.width - kept.len());
+            values.resize(start + if across < 0 { lost } else { 0 }, kept[0]);
+            values.extend_from_slice(kept);
+            values.resize(start + self.width, kept[kept.len() - 1]);
         }
         Self { width: self.width, values }
     }
@@ -122,5 +127,6 @@ fn resampling_is_bilinear_and_skips_cells_that_do_not_count() {
     assert!(fine.row(3)[5].is_nan());
     assert_eq!(grid.enlarged(2, Rect::spanning(1..4, 1..2)).values, [6.0, 10.0, 12.0]);
     assert_eq!(grid.halved().values, [(3.0 * 8.0 + 4.0 * 16.0 + 3.0 * 24.0) / 14.0, 16.0]);
+    assert_eq!(grid.map(|it| it.min(50.0)).shifted([1, -2]).values, [8.0, 50.0, 50.0].repeat(2));
     assert_eq!(grid.shifted([-1, 1]).values, [16.0, 16.0, 24.0, 16.0, 16.0, 24.0]);
 }

@@ -2,6 +2,8 @@
 
 use chromarank_learn::maths::{cholesky, product, solve_lower, transposed_product};
 use chromarank_learn::{Error, Result};
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use nalgebra::DMatrix;
 
 /// Rounds of k-means, and then of full Gaussians.
@@ -50,13 +52,23 @@ impl Mixture {
         let mut squares = DMatrix::zeros(count, self.0.ncols() / features);
         for first in (0..count).step_by(BATCH) {
             let length = BATCH.min(count - first);
-            let white = product(&rows.rows(first, length).into_owned(), &self.0);
-            for (at, column) in white.as_slice().chunks_exact(length).enumerate() {
-                let sums = &mut squares.as_mut_slice()[at / features * count + first..];
-                sums.iter_mut().zip(column).for_each(|(sum, value)| *sum += value * value);
+            let batch = Vec::from_iter(
+                rows.as_slice().chunks_exact(count).map(|it| &it[first..][..length]),
+            );
+            let white = product(&DMatrix::from_vec(length, features + 1, batch.concat()), &self.0);
+            for (at, block) in white.as_slice().chunks_exact(length * features).enumerate() {
+                let sums = &mut squares.as_mut_slice()[at * count + first..][..length];
+                dispatch!(Level::new(), simd => add_squares(simd, block, sums));
             }
         }
         squares
+    }
+}
+
+#[simd]
+fn add_squares<S: Simd>(_: S, columns: &[f32], sums: &mut [f32]) {
+    for column in columns.chunks_exact(sums.len()) {
+        sums.iter_mut().zip(column).for_each(|(sum, value)| *sum += value * value);
     }
 }
 

@@ -61,13 +61,13 @@ impl FaultFinder {
     }
 }
 
-/// The colour of a fault's pixel: amber just past the limit, and red from twice that on. Other pixels
+/// The colour of a fault's pixel: amber just past the limit, and red from four times that on. Other pixels
 /// are left alone.
 pub(crate) fn heated(pixel: [u8; 3], class: u16, novelty: f32) -> [u8; 3] {
     if class != UNKNOWN {
         return pixel;
     }
-    let heat = (novelty - 1.0).clamp(0.0, 1.0);
+    let heat = ((novelty - 1.0) / 3.0).clamp(0.0, 1.0);
     let colour = [255, (150.0 * (1.0 - heat)) as u8, 0];
     std::array::from_fn(|band| pixel[band].midpoint(colour[band]))
 }

@@ -4,6 +4,7 @@ use super::commands::{build, command};
 use super::harness::{Bench, Table, mean, torch};
 use anyhow::{Context, Result};
 use chromarank::{Data, Options, Reader, evaluate_parts};
+use std::process::Command;
 
 const TASKS: [&str; 3] = ["fabric", "boards", "tiles"];
 const SEEDS: u64 = 5;
@@ -44,8 +45,15 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Table>> {
         let runs = (0..SEEDS).map(of_seed).collect::<Result<Vec<_>>>()?;
         let [parts, pixels, caught, rejected] =
             [0, 1, 2, 3].map(|at| mean(runs.iter().map(|run| run[at])));
-        let peer =
-            torch().map(|python| bench.peer_in(python, "patchcore", &[&task])).transpose()?;
+        let patchcore = |mut python: Command| {
+            // Otherwise glibc's heap grows by tens of gigabytes while anomalib picks its coreset.
+            python.envs([
+                ("MALLOC_MMAP_THRESHOLD_", "16000000"),
+                ("MALLOC_TRIM_THRESHOLD_", "256000000"),
+            ]);
+            bench.peer_in(python, "patchcore", &[&task])
+        };
+        let peer = torch().map(patchcore).transpose()?;
         let theirs = |figure| peer.as_ref().map_or(f64::NAN, |peer| peer[figure]);
         let row =
             rows.push_mut([parts, theirs("parts"), pixels, theirs("pixels"), caught, rejected]);
