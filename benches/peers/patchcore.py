@@ -40,9 +40,11 @@ def main() -> None:
         result, size = model(tensor(path)), Image.open(path).size
         scores.append(float(result.pred_score))
         heat_map = Image.fromarray(result.anomaly_map.squeeze().numpy())
-        heat.append(np.ravel(heat_map.resize(size, Image.Resampling.BILINEAR)))
+        heat.append(np.asarray(heat_map.resize(size, Image.Resampling.BILINEAR)).ravel())
         mask = task / "masks" / path.relative_to(task / "test")
-        truth.append(np.ravel(Image.open(mask)) > 0 if is_faulty else np.zeros(len(heat[-1]), bool))
+        truth.append(
+            np.ravel(np.asarray(Image.open(mask)) > 0 if is_faulty else np.zeros(size, bool))
+        )
     figures = {
         "parts": roc_auc_score(faulty, scores),
         "pixels": roc_auc_score(np.concatenate(truth), np.concatenate(heat)),

@@ -16,11 +16,12 @@ def part(seed, fault=None, shape=HOLE.shape):
 
 
 GOOD = [part(seed) for seed in range(20)]
+LABELS = ["good"] * 20
 
 
 @pytest.fixture(scope="module")
 def model():
-    return pickle.loads(pickle.dumps(chromarank.train(GOOD)))
+    return pickle.loads(pickle.dumps(chromarank.train(GOOD, LABELS)))
 
 
 def test_the_verdict_the_heat_map_and_the_faults_agree(model):
@@ -38,11 +39,13 @@ def test_the_verdict_the_heat_map_and_the_faults_agree(model):
 
 def test_evaluate_takes_the_masks_of_faults():
     test, kinds = [part(50), part(51), part(52, HOLE)], ["good", "good", "hole"]
-    report = chromarank.evaluate(GOOD, test=test, test_labels=kinds, test_faults=[None, None, HOLE])
+    report = chromarank.evaluate(
+        GOOD, LABELS, test=test, test_labels=kinds, test_faults=[None, None, HOLE]
+    )
     result = report["results"][0]
     assert result["roc_auc"] == 1 and result["pixel_auc"] > 0.98
     assert report["parts"][0]["label"] == "hole"
-    assert "too few" in chromarank.train(GOOD, false_rejects=0.01).account["notes"][0]
+    assert "too few" in chromarank.train(GOOD, LABELS, false_rejects=0.01).account["notes"][0]
 
 
 def test_dask_gives_the_same_heat_map(model):

@@ -54,7 +54,7 @@ def with_faults(parts: Samples, masks: Any) -> Samples:
 
 
 def _names_a_mask(path: Any) -> bool:
-    return os.fspath(path).lower().endswith(_ENDINGS)
+    return str(os.fspath(path)).lower().endswith(_ENDINGS)
 
 
 def _is_file(value: object) -> bool:
@@ -69,14 +69,14 @@ def _has_columns(data: Any) -> bool:
 
 def _is_mask(value: Any) -> bool:
     """A column of classes has two axes too, but is one wide."""
-    shape = value.size[::-1] if hasattr(value, "getbands") else getattr(value, "shape", ())
+    shape: Any = value.size[::-1] if hasattr(value, "getbands") else getattr(value, "shape", ())
     return len(shape) > 1 and shape[1] > 1 and not hasattr(value, "columns")
 
 
 def _is_one(labels: Any) -> bool:
     if isinstance(labels, list | tuple):
         return False
-    shape = getattr(labels, "shape", ())
+    shape: tuple[int, ...] = getattr(labels, "shape", ())
     return len(shape) < 3 or (len(shape) == 3 and shape[2] <= 4)
 
 

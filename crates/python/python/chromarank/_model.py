@@ -262,8 +262,6 @@ def _labelled(
         samples = _inputs.sources(data, mask)
     else:
         samples = _tables.table(data) if _tables.is_table(data) else _inputs.images(data, mask)
-    if labels is None and samples.images and not has_masks:
-        labels = ["good"] * len(samples.images)
     if isinstance(groups, str):
         if samples.frame is not None:
             options["group_column"] = groups
@@ -303,7 +301,7 @@ def train(
     threads: int | None = None,
     **options: Any,
 ) -> Model:
-    """Train a model on all the data. Images of one class, or of none, give an inspection model.
+    """Train a model on all the data. Images of one class give an inspection model.
 
     ``data`` is a folder with one sub-folder a class, a manifest or a table file, or a list of
     those; or, with ``labels``, a batch of images or a 2-D table. A data frame's columns mean what
